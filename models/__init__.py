@@ -1,0 +1,1 @@
+"""The networks that Earshot ships, and their training."""

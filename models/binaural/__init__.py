@@ -1,0 +1,1 @@
+"""The binaural Conv-TasNet: its network, its scenes and its training."""

@@ -1,0 +1,108 @@
+"""Speech and noise from a corpus folder (see models/README.md), varied on the fly."""
+
+import csv
+import zlib
+from collections import defaultdict
+from math import gcd
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy import fft
+from scipy.signal import resample_poly
+
+from . import synthetic
+from .sound import RATE_HZ, Samples, colour, unit_rms
+
+# The page's noises come from Blanket, and one of its voices was built from LJ Speech.
+HELD_OUT_SOURCES = {"blanket", "ljspeech", "singularity"}
+# How much more often than other classes these noises are drawn.
+CLASS_WEIGHTS = {
+    "babble": 1.5,
+    "cafeteria": 0.5,
+    "domestic": 2.5,
+    "machinery": 1.5,
+    "nature": 2.0,
+    "traffic": 1.5,
+    "typing": 0.5,
+}
+# In 32nds. Each is a product of small primes, which keeps the FFT quick.
+TALKER_SPEEDS = (27, 28, 30, 32, 32, 32, 35, 36)
+NOISE_SPEEDS = (16, 20, 24, 27, 30, 32, 32, 32, 36, 40, 48, 60)
+
+
+def load(path: Path, cache: Path) -> Samples:
+    cached = cache / f"{path.parent.parent.name}-{path.stem}.npy"
+    if not cached.exists():
+        samples, rate = soundfile.read(path, dtype="float32")
+        common = gcd(rate, RATE_HZ)
+        np.save(cached, resample_poly(samples, RATE_HZ // common, rate // common))
+    return np.asarray(np.load(cached, mmap_mode="r"))
+
+
+def odds(weights: list[float]) -> NDArray[np.float64]:
+    return np.asarray(np.array(weights) / sum(weights))
+
+
+def excerpt(rng: Generator, clip: Samples, frames: int) -> Samples:
+    start = int(rng.integers(max(1, len(clip) - frames)))
+    return np.resize(clip[start : start + frames], frames)
+
+
+def varied(rng: Generator, clip: Samples, frames: int, speed: int, spread_db: float) -> Samples:
+    """An excerpt at another speed, through a random smooth equaliser."""
+    spectrum = fft.rfft(excerpt(rng, clip, frames * speed // 32))[: frames // 2 + 1]
+    result = fft.irfft(spectrum * colour(rng, len(spectrum), spread_db), frames)
+    # Slowing down empties the top of the band, which real recordings fill.
+    return unit_rms(result) + np.float32(2e-3) * (rng.random(frames, dtype=np.float32) - 0.5)
+
+
+class Corpus:
+    """Draws from the training split; one file in twelve is kept for validation."""
+
+    def __init__(self, folder: Path, cache: Path, *, validation: bool) -> None:
+        cache.mkdir(parents=True, exist_ok=True)
+        self.validation = validation
+        self.talkers: list[Samples] = []
+        classes: dict[str, list[Samples]] = defaultdict(list)
+        with (folder / "index.tsv").open(encoding="utf-8") as index:
+            for row in csv.DictReader(index, delimiter="\t"):
+                if row["split"] != "train" or row["source"] in HELD_OUT_SOURCES:
+                    continue
+                if (zlib.crc32(row["path"].encode()) % 12 == 0) != validation:
+                    continue
+                kind = self.talkers if row["kind"] == "speech" else classes[row["talker_or_class"]]
+                kind.append(load(folder / row["path"], cache))
+        self.noises = list(classes.values())
+        self.noise_odds = odds([CLASS_WEIGHTS.get(name, 1.0) for name in classes])
+        self.talker_odds = odds([len(talker) ** 0.6 for talker in self.talkers])
+
+    def talker(self, rng: Generator) -> Samples:
+        return self.talkers[rng.choice(len(self.talkers), p=self.talker_odds)]
+
+    def speech(self, rng: Generator, frames: int) -> Samples:
+        """At an RMS of 1, as is every sound here."""
+        return varied(rng, self.talker(rng), frames, rng.choice(TALKER_SPEEDS), 3)
+
+    def babble(self, rng: Generator, frames: int) -> Samples:
+        voices = [excerpt(rng, self.talker(rng), frames) for _ in range(rng.integers(4, 12))]
+        return unit_rms(np.sum(voices, axis=0))
+
+    def one_noise(self, rng: Generator, frames: int) -> Samples:
+        kind = rng.random()
+        if kind < 0.08:
+            return self.babble(rng, frames)
+        if kind < 0.33 and not self.validation:
+            return synthetic.noise(rng, frames)
+        clips = self.noises[rng.choice(len(self.noises), p=self.noise_odds)]
+        lengths = odds([len(clip) ** 0.5 for clip in clips])
+        clip = clips[rng.choice(len(clips), p=lengths)]
+        return varied(rng, clip, frames, rng.choice(NOISE_SPEEDS), 6)
+
+    def noise(self, rng: Generator, frames: int) -> Samples:
+        noise = self.one_noise(rng, frames)
+        if rng.random() < 0.25:
+            noise = noise + np.float32(10 ** rng.uniform(-1.2, 0)) * self.one_noise(rng, frames)
+        return unit_rms(noise)
