@@ -19,7 +19,8 @@ if(EARSHOT_SANITIZE)
 endif()
 
 add_library(kissfft STATIC ${KISSFFT_DIR}/kiss_fft.c ${KISSFFT_DIR}/tools/kiss_fftr.c)
-target_compile_definitions(kissfft PUBLIC USE_SIMD)
+# Without alloca, sizes with a prime factor above 5 would allocate on the audio thread.
+target_compile_definitions(kissfft PUBLIC USE_SIMD PRIVATE KISS_FFT_USE_ALLOCA)
 target_include_directories(kissfft SYSTEM BEFORE PUBLIC ${KISSFFT_DIR})
 target_include_directories(kissfft BEFORE PRIVATE core/dsp/kiss_simd)
 

@@ -37,26 +37,8 @@ EMSCRIPTEN_BINDINGS(chain) {
   using namespace emscripten;
   const auto borrowed = return_value_policy::reference();
 
-  enum_<Denoiser>("Denoiser")
-      .value("none", Denoiser::kNone)
-      .value("wiener", Denoiser::kWiener)
-      .value("neural", Denoiser::kNetwork);
   function("designPath(rateHz, loss, fitting)", designPath);
   function("designImplants", designImplants);
-
-  class_<NetworkLink>("NetworkLink")
-      .function("waitingFrames", &NetworkLink::waitingFrames)
-      .function("take", &NetworkLink::take)
-      .function("deliver(firstFrame, frames)", &NetworkLink::deliver)
-      .function("transfer", +[](NetworkLink& link) { return view(link.transfer()); });
-  constant("networkBins", NetworkLink::kBins);
-
-  class_<NoiseReducer>("NoiseReducer")
-      .function("select(denoiser)", &NoiseReducer::select)
-      .function("networkShare", &NoiseReducer::networkShare)
-      .function(
-          "network", +[](NoiseReducer& reducer) { return &reducer.network(); }, borrowed,
-          nonnull<ret_val>());
 
   enum_<Tinnitus::Kind>("TinnitusKind")
       .value("tone", Tinnitus::Kind::kTone)
@@ -101,6 +83,7 @@ EMSCRIPTEN_BINDINGS(chain) {
       .field("rateHz", &Renderer::Params::rateHz)
       .field("channels", &Renderer::Params::channels)
       .field("denoiser", &Renderer::Params::denoiser)
+      .field("strengthDb", &Renderer::Params::strengthDb)
       .field("pascalsPerUnit", &Renderer::Params::pascalsPerUnit)
       .field("withoutSlack", &Renderer::Params::withoutSlack);
   class_<Renderer>("Renderer")

@@ -1,48 +1,49 @@
-// The exchange with a denoising network that runs on another thread: power spectra go out, and
-// gains come back some time later or never. The network has its own frequency grid, the same
-// at every sample rate. Nothing allocates after construction.
+// The exchange with a network that runs on another thread: numbered frames go out, and answers
+// come back some time later or never. Nothing allocates after construction.
 #pragma once
 
-#include "dsp/fft.h"
+#include "dsp/signal.h"
 
 namespace earshot {
 
 class NetworkLink {
  public:
-  static constexpr size_t kRateHz = 16000, kHop = 64, kWindow = 384;
-  static constexpr size_t kBins = kWindow / 2 + 1;
-  /// The most frames in one request.
+  /// The most frames in one request or answer.
   static constexpr size_t kMaxFrames = 64;
 
-  NetworkLink(double binHz, double windowSum);
+  NetworkLink(size_t frameSize, size_t answerSize);
 
-  /// Queues the next frame's power, averaged over the channels: both ears get one set of gains,
-  /// which keeps the sound's direction.
-  void offer(std::span<const Spectrum> channels) noexcept;
+  /// Where the next frame is to be written.
+  Samples offer() noexcept { return slot(frames_, offered_++, frameSize_); }
+
+  /// The number of the frame that was offered `age` frames before the newest.
+  size_t numberAt(size_t age) const noexcept { return offered_ - 1 - age; }
+  ConstSamples frame(size_t number) noexcept { return slot(frames_, number, frameSize_); }
+  /// Empty unless that frame has been answered.
+  ConstSamples answer(size_t number) noexcept;
+
+  /// Silences the frames so far, and ignores any answers to them.
+  void forget() noexcept;
 
   size_t waitingFrames() const noexcept { return std::min(offered_ - taken_, kMaxFrames); }
-
   /// Moves the waiting frames to `transfer()`, and returns the number of the first.
   size_t take() noexcept;
-
-  /// Accepts gains that have been written to `transfer()`.
-  void deliver(size_t firstFrame, size_t frames) noexcept;
-
+  /// Accepts answers that have been written to `transfer()`.
+  void deliver(size_t first, size_t frames) noexcept;
   Samples transfer() noexcept { return transfer_; }
 
-  /// Writes the gains for the frame `age` frames before the newest, or else the latest there
-  /// are. Returns how many frames out of date they are.
-  size_t gainsFor(size_t age, Samples gains) const noexcept;
-
  private:
-  static constexpr size_t kRing = 4 * kMaxFrames;
+  static constexpr size_t kRing = 3 * kMaxFrames;
 
-  /// Network bins to one of ours.
-  float stretch_;
-  float powerScale_;
-  Signal ours_, powers_, gains_, transfer_;
-  /// Counted from past the ring's length, so that looking back never goes below zero.
-  size_t offered_ = kRing, taken_ = kRing, delivered_ = 1;
+  static Samples slot(Signal& ring, size_t number, size_t size) noexcept {
+    return Samples(ring).subspan(number % kRing * size, size);
+  }
+
+  size_t frameSize_, answerSize_;
+  Signal frames_, answers_, transfer_;
+  std::array<size_t, kRing> answered_{};
+  /// Counted from past the ring's length, so that looking back never reaches zero.
+  size_t offered_ = kRing, taken_ = kRing;
 };
 
 }  // namespace earshot

@@ -30,10 +30,10 @@ struct Spectrum {
 
 class RealFft {
  public:
-  /// `size` comes from `sizeAtLeast` or `sizeNear`.
+  /// `size` is a multiple of 8, and at least 32.
   explicit RealFft(size_t size);
 
-  /// Sizes are multiples of 32 with no prime factor above 5: for others KissFFT allocates.
+  /// The quickest sizes: multiples of 32 with no prime factor above 5.
   static size_t sizeAtLeast(size_t frames);
   static size_t sizeNear(double frames);
 

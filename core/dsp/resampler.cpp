@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "dsp/window.h"
 
 namespace earshot {
 
 Resampler::Resampler(size_t fromHz, size_t toHz, Params params)
-    : up_(toHz / std::gcd(fromHz, toHz)), down_(fromHz / std::gcd(fromHz, toHz)) {
+    : up_(toHz / std::gcd(fromHz, toHz)),
+      down_(fromHz / std::gcd(fromHz, toHz)),
+      wholeStep_(down_ / up_),
+      phaseStep_(down_ % up_) {
   const double cutoff = std::min(1.0, static_cast<double>(toHz) / static_cast<double>(fromHz));
   const double halfWidth = params.zeroCrossings / cutoff;
   reach_ = static_cast<size_t>(halfWidth);
@@ -30,23 +34,37 @@ Resampler::Resampler(size_t fromHz, size_t toHz, Params params)
   }
 }
 
+inline float Resampler::next(ConstSamples padded, Position& position) const noexcept {
+  const float sample = dot(&padded[position.start], &phases_[position.phase * taps_], taps_);
+  position.start += wholeStep_;
+  position.phase += phaseStep_;
+  if (position.phase >= up_) {
+    position.phase -= up_;
+    ++position.start;
+  }
+  return sample;
+}
+
 Signal Resampler::operator()(ConstSamples x) const {
   if (up_ == down_) return {x.begin(), x.end()};
   const Signal padded = excerpt(x, -static_cast<std::ptrdiff_t>(reach_), x.size() + taps_);
   Signal y(static_cast<size_t>((std::uint64_t{x.size()} * up_ + down_ - 1) / down_));
-  const size_t wholeStep = down_ / up_;
-  const size_t phaseStep = down_ % up_;
-  size_t start = 0;
-  size_t phase = 0;
-  for (float& sample : y) {
-    sample = dot(&padded[start], &phases_[phase * taps_], taps_);
-    start += wholeStep;
-    phase += phaseStep;
-    if (phase >= up_) {
-      phase -= up_;
-      ++start;
-    }
-  }
+  Position position;
+  for (float& sample : y) sample = next(padded, position);
+  return y;
+}
+
+Resampler::Stream::Stream(Resampler resampler)
+    : resampler_(std::move(resampler)), waiting_(resampler_.reach_) {}
+
+Signal Resampler::Stream::operator()(ConstSamples piece) {
+  if (resampler_.up_ == resampler_.down_) return {piece.begin(), piece.end()};
+  waiting_.insert(waiting_.end(), piece.begin(), piece.end());
+  Signal y;
+  while (position_.start + resampler_.taps_ <= waiting_.size())
+    y.push_back(resampler_.next(waiting_, position_));
+  const auto used = static_cast<std::ptrdiff_t>(std::exchange(position_.start, 0));
+  waiting_.erase(waiting_.begin(), waiting_.begin() + used);
   return y;
 }
 

@@ -1,4 +1,4 @@
-// Polyphase resampling of a whole signal with a Kaiser-windowed sinc, without delay.
+// Polyphase resampling with a Kaiser-windowed sinc, without delay.
 #pragma once
 
 #include "dsp/signal.h"
@@ -13,13 +13,35 @@ class Resampler {
     double kaiserBeta = 9;
   };
 
+  class Stream;
+
   Resampler(size_t fromHz, size_t toHz, Params params);
 
   Signal operator()(ConstSamples x) const;
 
  private:
-  size_t up_, down_, reach_, taps_;
+  struct Position {
+    size_t start = 0, phase = 0;
+  };
+
+  /// The output at `position` in `padded`; moves `position` on to the next.
+  float next(ConstSamples padded, Position& position) const noexcept;
+
+  size_t up_, down_, wholeStep_, phaseStep_, reach_, taps_;
   Signal phases_;
+};
+
+/// Takes a signal piece by piece, and gives each part of the result as soon as it is known.
+class Resampler::Stream {
+ public:
+  explicit Stream(Resampler resampler);
+
+  Signal operator()(ConstSamples piece);
+
+ private:
+  Resampler resampler_;
+  Signal waiting_;
+  Position position_;
 };
 
 }  // namespace earshot

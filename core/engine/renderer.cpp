@@ -8,8 +8,9 @@ namespace earshot {
 namespace {
 
 /// A call's worth of hops, and those in the block before it, must fit in one request.
-constexpr size_t kSlackHops = NetworkLink::kMaxFrames;
-constexpr double kBufferSeconds = 0.24;
+constexpr size_t kBufferHops = NetworkLink::kMaxFrames - 4;
+/// Time for a request, and for the delay of the network that answers it.
+constexpr size_t kSlackHops = NetworkLink::kMaxFrames + 32;
 
 /// Designing a class's filters takes as long as simulating several seconds, so they are kept.
 const LossModel& preparedModel(const Timing& timing, const PathDesign& design) {
@@ -28,13 +29,14 @@ Renderer::Renderer(const Params& params, const PathDesign& design)
       pascalsPerUnit_(params.pascalsPerUnit),
       path_(timing_, params.channels),
       reblocker_(params.channels, timing_.blockFrames),
-      buffers_(params.channels, Signal(framesIn(kBufferSeconds, params.rateHz))) {
+      buffers_(params.channels, Signal(kBufferHops * NoiseReducer::hopAt(params.rateHz))) {
   path_.restart(preparedModel(timing_, design), design);
   if (params.denoiser == Denoiser::kNone) return;
   const size_t slackHops =
-      params.denoiser == Denoiser::kNetwork && !params.withoutSlack ? kSlackHops : 0;
+      params.denoiser >= Denoiser::kMaskMvdr && !params.withoutSlack ? kSlackHops : 0;
   noiseReducer_ = std::make_unique<NoiseReducer>(params.rateHz, params.channels, slackHops);
   noiseReducer_->select(params.denoiser);
+  noiseReducer_->setStrengthDb(params.strengthDb);
   noiseReducer_->restart(slackHops);
 }
 

@@ -15,6 +15,7 @@ class Renderer {
     double rateHz;
     size_t channels;
     Denoiser denoiser;
+    float strengthDb;
     /// Pascals to one unit of the input and of the output.
     double pascalsPerUnit;
     /// Holds nothing back for the network, as with the microphone.

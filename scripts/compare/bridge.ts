@@ -45,7 +45,7 @@ async function prepare(request: Request): Promise<() => Promise<number | Audio>>
     return () => score(core, measure, { reference, processed: input, listener, pascalsPerUnit });
   }
   const name = request.denoiser ?? 'none';
-  const denoiser = denoisers.get(name) ?? (await loadDenoiser(name));
+  const denoiser = denoisers.get(name) ?? (await loadDenoiser({ denoiser: name }));
   denoisers.set(name, denoiser);
   const fitting = aid
     ? prescribe(core, aid, listener)

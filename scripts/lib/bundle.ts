@@ -43,6 +43,12 @@ const FOR_BROWSERS = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+function workersIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('-worker.ts'))
+    .map((path) => join(folder, path));
+}
+
 /** The scripts that these entry points load before they run. */
 function loadedAtOnce({ outputs }: Metafile, entries: RegExp): string[] {
   const found = new Set(
@@ -91,11 +97,10 @@ function compress(path: string): void {
 export async function buildPage(): Promise<void> {
   rmSync(PAGE, { recursive: true, force: true });
   mkdirSync('build/brotli', { recursive: true });
-  const workers = ['analysis', 'live', 'network'].map((name) => `web/runtime/${name}-worker.ts`);
   const { metafile } = await build({
     ...FOR_BROWSERS,
     splitting: true,
-    entryPoints: ['web/app/main.ts', 'web/app/import-worker.ts', ...workers],
+    entryPoints: ['web/app/main.ts', 'web/app/import-worker.ts', ...workersIn('web/runtime')],
   });
   // Not every browser's worklets can import, so this one stands alone.
   await build({ ...FOR_BROWSERS, entryPoints: ['web/runtime/worklet.ts'] });
@@ -105,6 +110,7 @@ export async function buildPage(): Promise<void> {
     'web/app/icon.svg',
     'build/wasm/core.wasm',
     'models/denoiser.onnx',
+    'models/binaural.onnx',
   ])
     cpSync(file, join(PAGE, basename(file)));
   for (const file of ORT_FILES)
@@ -146,7 +152,8 @@ export async function buildPage(): Promise<void> {
 export async function buildCommandLine(): Promise<void> {
   rmSync('dist/node', { recursive: true, force: true });
   await build({
-    entryPoints: ['web/node/earshot.ts'],
+    entryPoints: ['web/node/earshot.ts', ...workersIn('web/node')],
+    entryNames: '[name]',
     outdir: 'dist/node',
     bundle: true,
     splitting: true,

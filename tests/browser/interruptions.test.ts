@@ -75,7 +75,7 @@ for (const file of ['sounds/cafe.mp3', 'analysis-worker.js', 'live-worker.js', '
     const { page, errors, close } = await openPage(browser, server.url, { record: true });
     await page.context().route(`**/${file}`, (route) => route.abort());
     await page.reload();
-    await select(page, 'Denoiser', file === 'denoiser.onnx' ? 'neural' : 'none');
+    await select(page, 'Denoiser', file === 'denoiser.onnx' ? 'monaural' : 'none');
     await button(page, 'Play').click();
     await page.getByRole('alert').getByText(`${file} could not be loaded`).waitFor();
     if (file === 'analysis-worker.js' || file === 'denoiser.onnx') {

@@ -5,6 +5,7 @@ import { keepFocus } from './focus.ts';
 import { prepareForOffline } from './offline.ts';
 import { notice, view } from './state.ts';
 import { text } from './text.ts';
+import { Benchmark } from './views/benchmark.tsx';
 import { Credits } from './views/credits.tsx';
 import { Embed } from './views/embed.tsx';
 import { Full } from './views/full.tsx';
@@ -17,6 +18,7 @@ const PAGES = {
   projector: Projector,
   summary: Summary,
   credits: Credits,
+  benchmark: Benchmark,
 };
 
 function Notice(): JSX.Element {

@@ -1,7 +1,7 @@
 // Starting and stopping the sound, and keeping it in step with the settings.
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Settings } from '../formats/settings.ts';
-import type { BackendReport } from '../runtime/backends.ts';
+import type { BackendReport } from '../runtime/denoising/backends.ts';
 import type { EngineStatus } from '../runtime/messages.ts';
 import { closeMicrophone, type Microphone, openMicrophone } from '../runtime/microphone.ts';
 import type { SpectrumFrame, TracePoint } from '../runtime/monitor-layout.ts';
@@ -168,6 +168,6 @@ export function chooseScene(scene: Settings['scene']): void {
 
 // These views have no Pause button, and no sign of an open microphone.
 effect(() => {
-  if (view.value === 'summary' || view.value === 'credits') untracked(pause);
+  if (['summary', 'credits', 'benchmark'].includes(view.value)) untracked(pause);
 });
 effect(() => void player.value?.update(heardSettings.value, source.value, volumeDb.value));

@@ -50,7 +50,7 @@ export function chooseEditedEars(): void {
 export const sidesOf = (ears: Ears): ('right' | 'left')[] =>
   ears === 'both' ? ['right', 'left'] : [ears];
 
-export const VIEWS = ['full', 'embed', 'projector', 'summary', 'credits'] as const;
+export const VIEWS = ['full', 'embed', 'projector', 'summary', 'credits', 'benchmark'] as const;
 export const view = signal<(typeof VIEWS)[number]>('full');
 
 export const notice = signal<{ message: string; isError: boolean } | undefined>(undefined);

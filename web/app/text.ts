@@ -1,15 +1,7 @@
-// Every word of the interface. To translate Earshot, translate this file.
-import type { Settings } from '../formats/settings.ts';
-import type { NotWebGpu } from '../runtime/backends.ts';
-
-const language = 'en';
-const number = (value: number, digits = 0) =>
-  value
-    .toLocaleString(language, { maximumFractionDigits: digits })
-    .replace(/^-0$/, '0')
-    .replace('-', '−');
-const signed = (value: number) => (Math.round(value) > 0 ? '+' : '') + number(value);
-const list = (items: string[]) => new Intl.ListFormat(language).format(items);
+// Every word of the interface. To translate Earshot, translate this file and those in text/.
+import type { SettingName } from '../formats/settings.ts';
+import { denoising } from './text/denoising.ts';
+import { language, list, number, signed } from './text/format.ts';
 
 export const text = {
   language,
@@ -280,22 +272,6 @@ export const text = {
     } as Record<string, string>,
     optimised: (before: number, after: number) =>
       `The prediction went from ${number(before)}% to ${number(after)}% of words. That is a model’s score, not advice for a person.`,
-    denoiser: 'Denoiser',
-    denoisers: { none: 'Off', wiener: 'Wiener filter', neural: 'Neural network' },
-    backend: 'Run the network on',
-    backends: { auto: 'Automatic', wasm: 'WebAssembly', webgpu: 'WebGPU' },
-    backendIdle: 'The network starts with the sound.',
-    backendLoading: 'Loading the network; the Wiener filter stands in.',
-    backendNone: 'The network is not running; the Wiener filter stands in.',
-    backendLate: 'It is not keeping up, so the Wiener filter stands in.',
-    backendIn: (backend: string) => `Running on ${backend}.`,
-    notWebGpu: {
-      noWebGpu: 'This browser has no WebGPU.',
-      software: 'WebGPU has no graphics hardware here.',
-      wrongAnswer: 'WebGPU gave wrong results here.',
-      tooSlow: 'WebGPU was too slow here.',
-      failed: 'WebGPU failed.',
-    } satisfies Record<NotWebGpu, string>,
     more: 'Compression, frequency lowering and gain tables',
     speed: 'Compression speed',
     speeds: { fast: 'Fast (5 ms, 50 ms)', slow: 'Slow (20 ms, 1 s)', own: 'The fitting’s own' },
@@ -371,6 +347,8 @@ export const text = {
       `Part of this link is damaged. These were dropped, and have their defaults: ${list(names)}.`,
   },
 
+  denoising,
+
   settingNames: {
     mode: 'mode',
     levelMatched: 'evened loudness',
@@ -390,6 +368,7 @@ export const text = {
     device: 'device',
     remoteMicrophone: 'remote microphone',
     denoiser: 'denoiser',
+    strengthDb: 'denoiser',
     backend: 'denoiser',
     slot: 'chosen fitting',
     fittingA: 'fitting A',
@@ -397,7 +376,7 @@ export const text = {
     speed: 'compression speed',
     lowering: 'frequency lowering',
     maxOutputDbSpl: 'maximum output',
-  } satisfies Record<keyof Settings, string>,
+  } satisfies Record<SettingName, string>,
 
   tour: {
     label: 'Guided tour',

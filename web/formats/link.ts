@@ -2,17 +2,18 @@
 // under its own key, so that a later default cannot change a link and one damaged value loses
 // only itself. Objects are JSON, deflated, in base64url after a tilde.
 import * as v from 'valibot';
-import { DEFAULT_SETTINGS, SETTING_SCHEMAS, type Settings } from './settings.ts';
+import { DEFAULT_SETTINGS, SETTING_SCHEMAS, type SettingName, type Settings } from './settings.ts';
 
 const VERSION = '1';
 /** Without this at the end the link was cut short, and its last value may be too: 2 for 25. */
 const END = 'end';
 const MOST_CHARACTERS = 8000;
+const NAMES = Object.keys(SETTING_SCHEMAS) as SettingName[];
 
 export interface OpenedLink {
   settings: Settings;
   /** The settings that were missing or unreadable, and have their defaults. */
-  dropped: (keyof Settings)[];
+  dropped: SettingName[];
   /** Why all of them were. */
   refused?: 'newer' | 'unreadable';
 }
@@ -43,8 +44,8 @@ async function decode(text: string): Promise<unknown> {
 }
 
 export async function toFragment(settings: Settings): Promise<string> {
-  const pairs = Object.entries(settings).map(
-    async ([key, value]) => `${key}=${encodeURIComponent(await encode(value))}`,
+  const pairs = NAMES.map(
+    async (key) => `${key}=${encodeURIComponent(await encode(settings[key]))}`,
   );
   return [`v=${VERSION}`, ...(await Promise.all(pairs)), END].join('&');
 }
@@ -66,13 +67,13 @@ export async function fromFragment(
     };
   }
   if (!pairs.has(END)) pairs.delete([...pairs.keys()].at(-1) ?? '');
-  const known: Partial<Record<keyof Settings, string[]>> = {
+  const known: Partial<Record<SettingName, string[]>> = {
     listener: names.presets,
     fittingA: names.prescriptions,
     fittingB: names.prescriptions,
   };
-  const dropped: (keyof Settings)[] = [];
-  for (const key of Object.keys(settings) as (keyof Settings)[]) {
+  const dropped: SettingName[] = [];
+  for (const key of NAMES) {
     const result = v.safeParse(
       SETTING_SCHEMAS[key],
       await decode(pairs.get(key) ?? '').catch(() => undefined),

@@ -30,7 +30,15 @@ export const NOISE_NAMES = [
   'steady',
 ] as const;
 export const VOICES = ['higher', 'lower'] as const;
-export const DENOISERS = ['none', 'wiener', 'neural'] as const;
+export const DENOISERS = [
+  'none',
+  'wiener',
+  'directional',
+  'mvdr',
+  'mvdr-mask',
+  'monaural',
+  'neural',
+] as const;
 export const BACKENDS = ['auto', 'wasm', 'webgpu'] as const;
 export const TINNITUS_KINDS = ['tone', 'hiss', 'crickets'] as const;
 export const TINNITUS_EARS = ['both', 'right', 'left'] as const;
@@ -44,6 +52,7 @@ export const RANGES = {
   tinnitusHz: [250, 10000],
   tinnitusDbSpl: [20, 55],
   maxOutputDbSpl: [80, 135],
+  strengthDb: [0, 60],
 } as const;
 
 const within = (name: keyof typeof RANGES) => between(RANGES[name][0], RANGES[name][1], '');
@@ -78,6 +87,8 @@ export const SETTING_SCHEMAS = {
   device: v.picklist(['aids', 'implants']),
   remoteMicrophone: v.boolean(),
   denoiser: v.picklist(DENOISERS),
+  /** The most that the denoiser turns anything down. */
+  strengthDb: within('strengthDb'),
   backend: v.picklist(BACKENDS),
   slot: v.picklist(['fittingA', 'fittingB']),
   fittingA: fittingChoice,
@@ -89,8 +100,18 @@ export const SETTING_SCHEMAS = {
   maxOutputDbSpl: v.nullable(within('maxOutputDbSpl')),
 };
 
-export type Settings = {
-  [Key in keyof typeof SETTING_SCHEMAS]: v.InferOutput<(typeof SETTING_SCHEMAS)[Key]>;
+/** The user's own denoising network. It exists only in this page, so no link carries it. */
+export interface OwnModel {
+  name: string;
+  url: string;
+  kind: 'mask' | 'waveform';
+  channels: number;
+}
+
+export type SettingName = keyof typeof SETTING_SCHEMAS;
+export type Settings = { [Key in SettingName]: v.InferOutput<(typeof SETTING_SCHEMAS)[Key]> } & {
+  /** Takes the place of `denoiser`. */
+  ownModel?: OwnModel;
 };
 export type Mode = Settings['mode'];
 
@@ -113,6 +134,7 @@ export const DEFAULT_SETTINGS: Settings = {
   device: 'aids',
   remoteMicrophone: false,
   denoiser: 'none',
+  strengthDb: 20,
   backend: 'auto',
   slot: 'fittingA',
   fittingA: 'nal-r',

@@ -1,18 +1,65 @@
-import { readFile } from 'node:fs/promises';
+// The --denoiser option.
+import { readFile, stat } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { DEFAULT_SETTINGS, DENOISERS, RANGES } from '../formats/settings.ts';
+import { type Audio, fromOneMicrophone } from '../runtime/audio.ts';
+import { type Denoiser, METHODS } from '../runtime/denoising/methods.ts';
+import type { Network } from '../runtime/denoising/network.ts';
 import { InputError } from '../runtime/input-error.ts';
-import { Network } from '../runtime/network.ts';
-import type { Chain } from '../runtime/render.ts';
 import { pagePath } from './assets.ts';
+import { numberFrom } from './options.ts';
 
-export const DENOISER_CHOICES = 'none, wiener, neural, or an ONNX file';
+const CHOICES = `${DENOISERS.join(', ')}, or an ONNX file`;
 
-export async function loadDenoiser(name: string): Promise<Chain['denoiser']> {
-  if (name === 'none') return undefined;
-  if (name === 'wiener') return name;
-  const model = await readFile(name === 'neural' ? pagePath('denoiser.onnx') : name).catch(() => {
-    throw new InputError(
-      `There is no denoiser or readable file "${name}". Choose ${DENOISER_CHOICES}.`,
+export interface DenoiserOptions {
+  denoiser?: string;
+  strength?: number;
+}
+
+export function addDenoiserOptions(command: Command, purpose: string): Command {
+  return command
+    .option('--denoiser <denoiser>', `${purpose}: ${CHOICES}`)
+    .option(
+      '--strength <dB>',
+      `the most that the denoiser turns anything down (default: ${DEFAULT_SETTINGS.strengthDb})`,
+      numberFrom(...RANGES.strengthDb),
     );
-  });
-  return Network.load(await import('onnxruntime-web'), model, 'wasm');
+}
+
+async function loadNetwork(path: string): Promise<Network> {
+  const [{ Network }, { MOST_MODEL_MB }] = await Promise.all([
+    import('../runtime/denoising/network.ts'),
+    import('../runtime/denoising/contract.ts'),
+  ]);
+  const file = await stat(path).catch(() => undefined);
+  if (!file?.isFile())
+    throw new InputError(`There is no denoiser or file "${path}". Choose ${CHOICES}.`);
+  if (file.size > MOST_MODEL_MB * 1e6)
+    throw new InputError(`${path} is over the limit of ${MOST_MODEL_MB} MB.`);
+  return Network.load(await import('onnxruntime-web'), await readFile(path), 'wasm');
+}
+
+/** The denoiser for `sound`, or without one, for a single microphone. */
+export async function loadDenoiser(
+  { denoiser = 'none', strength: strengthDb = DEFAULT_SETTINGS.strengthDb }: DenoiserOptions,
+  sound?: Audio,
+): Promise<Denoiser | undefined> {
+  const channels = sound?.channels ?? [];
+  const needTwoEars = () => {
+    if (channels.length === 2) return;
+    throw new InputError(
+      `${denoiser} compares the two ears, but this sound is mono. Choose wiener or neural.`,
+    );
+  };
+  const name = DENOISERS.find((known) => known === denoiser.toLowerCase());
+  if (name === 'none') return undefined;
+  if (!name) {
+    const network = await loadNetwork(denoiser);
+    if (network.contract.channels === 2) needTwoEars();
+    return { method: network.contract.kind, strengthDb, network };
+  }
+  const { method, model, binaural } =
+    METHODS[name === 'neural' && fromOneMicrophone(channels) ? 'monaural' : name];
+  if (binaural) needTwoEars();
+  return { method, strengthDb, network: model && (await loadNetwork(pagePath(model.url))) };
 }

@@ -11,7 +11,8 @@ import {
   type FittingSound,
   optimise,
 } from '../runtime/optimise.ts';
-import { type Chain, render } from '../runtime/render.ts';
+import type { Denoiser } from '../runtime/denoising/methods.ts';
+import { render } from '../runtime/render.ts';
 import { findRow, prescribe, rowNamed } from '../runtime/tables.ts';
 import { pagePath } from './assets.ts';
 import { readAudio } from './audio/file.ts';
@@ -20,7 +21,7 @@ export interface FitOptions {
   speech?: string;
   noise?: string;
   snr?: number;
-  denoiser?: Chain['denoiser'];
+  denoiser?: Denoiser;
   speed?: Speed;
 }
 

@@ -3,8 +3,12 @@ import { expose, transfer } from 'comlink';
 import type { Fitting } from '../formats/fitting.ts';
 import type { Settings } from '../formats/settings.ts';
 import { type Core, instantiateCore } from './core.ts';
-import type { Network } from './network.ts';
+import { Answerer } from './denoising/answerer.ts';
+import { denoisingOf, type Model } from './denoising/methods.ts';
+import type { Network } from './denoising/network.ts';
+import { probe } from './denoising/probe.ts';
 import { type NoPrediction, type Playback, type Prediction, Predictor } from './predictor.ts';
+import { Recent } from './recent.ts';
 import { type Decode, Stage } from './stage.ts';
 
 const EXPORT_RATE_HZ = 44100;
@@ -13,15 +17,20 @@ let compiled: WebAssembly.Module;
 let decoder: Decode;
 let core: Core;
 let predictor: Predictor;
-let network: Network | undefined;
 let steps: Generator<Fitting> | undefined;
 
-const loadNetwork = async () => (await import('./backends.ts')).loadNetwork('wasm');
+const networks = new Recent<Network>(3);
+
+function networkFor({ url }: Pick<Model, 'url'>): Promise<Network> {
+  return networks.get(url, async () =>
+    (await import('./denoising/backends.ts')).loadNetwork(url, 'wasm'),
+  );
+}
 
 let current = new AbortController();
 let queue: Promise<unknown> = Promise.resolve();
 
-/** The network has one state, so two renderings must not interleave. */
+/** ONNX Runtime takes one call at a time, so two renderings must not interleave. */
 function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   const result = queue.then(work);
   queue = result.catch(() => undefined);
@@ -31,11 +40,7 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
 const api = {
   async setUp(module: WebAssembly.Module, decode: Decode): Promise<void> {
     [compiled, decoder, core] = [module, decode, await instantiateCore(module)];
-    predictor = new Predictor(
-      core,
-      new Stage(core, core.fitRateHz, decode),
-      async () => (network ??= await loadNetwork()),
-    );
+    predictor = new Predictor(core, new Stage(core, core.fitRateHz, decode), networkFor);
   },
 
   predict: (settings: Settings, source: Playback) =>
@@ -79,6 +84,15 @@ const api = {
     steps?.return(undefined);
   },
 
+  /** Refuses a model that breaks the contract, in its graph or as it runs. */
+  checkModel: (url: string) =>
+    inTurn(async () => {
+      const network = await networkFor({ url });
+      await probe(network, 1, 2);
+      await probe(network, 3, 1);
+      return network.contract;
+    }),
+
   /** A 16-bit WAV file. */
   async exportWav(settings: Settings, source: Playback): Promise<Uint8Array<ArrayBuffer>> {
     const [{ exportSound }, { encodeWaveFromFloat32Channels }] = await Promise.all([
@@ -86,17 +100,21 @@ const api = {
       import('@echogarden/wave-codec'),
     ]);
     const deck = await new Stage(core, EXPORT_RATE_HZ, decoder).deck(settings, source);
-    const own =
-      settings.mode === 'aided' && settings.denoiser === 'neural' ? await loadNetwork() : undefined;
-    const { channels, rateHz } = await exportSound(
-      await instantiateCore(compiled),
-      settings,
-      source,
-      deck,
-      EXPORT_RATE_HZ,
-      own,
-    );
-    await own?.release();
+    const { model } = denoisingOf(settings, source);
+    const answerer =
+      settings.mode === 'aided' && model
+        ? new Answerer(core, await networkFor(model), EXPORT_RATE_HZ, 2)
+        : undefined;
+    const { channels, rateHz } = await inTurn(async () =>
+      exportSound(
+        await instantiateCore(compiled),
+        settings,
+        source,
+        deck,
+        EXPORT_RATE_HZ,
+        answerer,
+      ),
+    ).finally(() => answerer?.delete());
     const bytes = encodeWaveFromFloat32Channels(channels, rateHz, 16) as Uint8Array<ArrayBuffer>;
     return transfer(bytes, [bytes.buffer]);
   },

@@ -10,6 +10,12 @@ export function frameCount(audio: Audio): number {
   return audio.channels[0]?.length ?? 0;
 }
 
+/** There is one channel, or the same one twice. */
+export function fromOneMicrophone(channels: Samples[]): boolean {
+  const other = channelAt(channels, 1);
+  return channelAt(channels, 0).every((sample, i) => sample === other[i]);
+}
+
 /** The channel that reaches an ear: a single channel reaches both. */
 export function channelAt(channels: Samples[], ear: number): Samples {
   return channels[ear] ?? channels[0] ?? new Float32Array();

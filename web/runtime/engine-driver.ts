@@ -4,6 +4,7 @@ import type { Engine, Mixer, MixLevels, NoiseReducer } from '#core';
 import type { Settings } from '../formats/settings.ts';
 import type { Samples } from './audio.ts';
 import type { Core } from './core.ts';
+import type { Denoising } from './denoising/methods.ts';
 import type { Deck } from './stage.ts';
 
 /** Settings as the engine takes them, with every filter already designed. */
@@ -11,7 +12,7 @@ export interface EngineSettings {
   /** Absent where the path stays as it is. */
   design?: Uint8Array<ArrayBuffer>;
   levels: MixLevels;
-  denoiser: Settings['denoiser'];
+  denoising: Denoising;
   tinnitus: Pick<Settings, 'tinnitus' | 'tinnitusEar' | 'tinnitusHz' | 'tinnitusDbSpl'>;
   levelMatched: boolean;
   volumeDb: number;
@@ -67,11 +68,12 @@ export class EngineDriver {
     this.buffers = this.engine.buffers();
   }
 
-  apply({ design, levels, denoiser, tinnitus, levelMatched, volumeDb }: EngineSettings): void {
+  apply({ design, levels, denoising, tinnitus, levelMatched, volumeDb }: EngineSettings): void {
     const { core, engine } = this;
     if (design) engine.changePath(design);
     this.mixer.setLevels(levels);
-    this.noiseReducer.select(core.Denoiser[denoiser]);
+    this.noiseReducer.select(core.Denoiser[denoising.method]);
+    this.noiseReducer.setStrengthDb(denoising.strengthDb);
     const on = tinnitus.tinnitus !== 'none';
     engine.setTinnitus({
       kind: core.TinnitusKind[tinnitus.tinnitus === 'none' ? 'tone' : tinnitus.tinnitus],

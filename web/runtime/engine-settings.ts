@@ -1,5 +1,6 @@
 import type { Settings } from '../formats/settings.ts';
 import type { Core } from './core.ts';
+import { denoisingOf } from './denoising/methods.ts';
 import type { EngineSettings } from './engine-driver.ts';
 import type { Hearing } from './hearing.ts';
 import { mixLevelsOf, type Source } from './scenes.ts';
@@ -19,11 +20,10 @@ export function engineSettingsOf(
   source: Source,
   volumeDb: number,
 ): EngineSettings {
-  const { mode, tinnitus, tinnitusEar, tinnitusHz, tinnitusDbSpl, denoiser, levelMatched } =
-    settings;
+  const { mode, tinnitus, tinnitusEar, tinnitusHz, tinnitusDbSpl, levelMatched } = settings;
   return {
     levels: mixLevelsOf(core, settings, source),
-    denoiser,
+    denoising: denoisingOf(settings, source),
     tinnitus: {
       tinnitus: mode === 'typical' ? 'none' : tinnitus,
       tinnitusEar,

@@ -2,12 +2,11 @@
 import type { Settings } from '../formats/settings.ts';
 import { type Audio, channelAt } from './audio.ts';
 import type { Core } from './core.ts';
+import type { Answerer } from './denoising/answerer.ts';
 import { EngineDriver, OUTPUT } from './engine-driver.ts';
 import { designOf, engineSettingsOf } from './engine-settings.ts';
 import { hearingOf } from './hearing.ts';
-import type { Network } from './network.ts';
 import type { Playback } from './predictor.ts';
-import { answerRequest } from './render.ts';
 import type { Deck } from './stage.ts';
 
 /** Puts 65 dB SPL at −26 dBFS, the usual level of recorded speech. */
@@ -23,7 +22,7 @@ export async function exportSound(
   source: Playback,
   deck: Deck,
   rateHz: number,
-  network?: Network,
+  answerer?: Answerer,
 ): Promise<Audio> {
   const design = designOf(core, hearingOf(core, settings), rateHz);
   const engineSettings = engineSettingsOf(core, settings, source, VOLUME_DB);
@@ -33,7 +32,6 @@ export async function exportSound(
   driver.apply({ ...engineSettings, design });
   driver.cue({ loops: deck, from: Math.ceil(runUp / length) * length - runUp });
   driver.playing = true;
-  const link = driver.noiseReducer.network();
 
   const channels = [0, 1].map(() => new Float32Array(runUp + length + rateHz));
   for (let start = 0; start < runUp + length + driver.engine.delayFrames(); start += STEP_FRAMES) {
@@ -41,7 +39,7 @@ export async function exportSound(
     channels.forEach((channel, ear) =>
       channel.set(channelAt(driver.buffers, OUTPUT.headphones + ear), start),
     );
-    if (network) await answerRequest(link, network);
+    await answerer?.serve(driver.noiseReducer);
   }
   const first = runUp + driver.engine.delayFrames();
   return { rateHz, channels: channels.map((channel) => channel.subarray(first, first + length)) };

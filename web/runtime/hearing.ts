@@ -26,7 +26,6 @@ export interface Hearing {
   listener: Listener;
   fitting?: Fitting;
   implants: boolean;
-  denoiser: Settings['denoiser'];
 }
 
 export function hearingOf(core: Core, settings: Settings): Hearing {
@@ -37,6 +36,5 @@ export function hearingOf(core: Core, settings: Settings): Hearing {
       settings.mode === 'typical' ? presetNamed(core, 'normal') : listenerOf(core, settings),
     fitting: aided && !implants ? fittingOf(core, settings) : undefined,
     implants,
-    denoiser: aided ? settings.denoiser : 'none',
   };
 }

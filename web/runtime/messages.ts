@@ -1,6 +1,7 @@
 // What passes between the page, the AudioWorklet and the workers. Arrays are transferred, and the
 // receiver sends them back to be used again.
 import type { Samples } from './audio.ts';
+import type { NetworkKind } from './denoising/methods.ts';
 import type { Cue, EngineSettings } from './engine-driver.ts';
 
 export const PROCESSOR_NAME = 'earshot';
@@ -9,7 +10,7 @@ export type Command =
   | { settings: EngineSettings }
   | { cue: Cue }
   | { playing: boolean }
-  | { networkPort: MessagePort }
+  | { networkPort: MessagePort; kind: NetworkKind }
   | { monitorPort: MessagePort };
 
 export interface EngineStatus {
@@ -22,11 +23,13 @@ export interface EngineStatus {
   tinnitusLimited: boolean;
   /** From 0, when the Wiener filter stands in for the network, to 1. */
   networkShare: number;
+  /** How far the denoiser has lately turned the sound down. */
+  attenuationDb: number;
   /** How many `playing` commands this status reflects. */
   commands: number;
 }
 
-/** Power spectra on the way out, gains on the way back. */
+/** Consecutive frames on the way out, and the answers to such frames on the way back. */
 export interface NetworkMessage {
   firstFrame: number;
   frames: number;

@@ -2,26 +2,23 @@
 import { proxy, transfer } from 'comlink';
 import type { Settings } from '../formats/settings.ts';
 import { assetUrl } from './assets.ts';
-import type { BackendReport } from './backends.ts';
 import type { Core } from './core.ts';
+import { LiveNetwork, type NetworkEvents } from './denoising/live-network.ts';
 import { designOf, engineSettingsOf } from './engine-settings.ts';
 import { hearingOf } from './hearing.ts';
 import { Latest } from './latest.ts';
 import type { LiveWorker } from './live-worker.ts';
 import { type Command, type EngineStatus, PROCESSOR_NAME } from './messages.ts';
 import type { SpectrumFrame, TracePoint } from './monitor-layout.ts';
-import type { NetworkWorker } from './network-worker.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 import { SCENES, type Source } from './scenes.ts';
 import { deckKey, type Decode } from './stage.ts';
 import { type StartedWorker, startWorker } from './workers.ts';
 
-export interface PlayerEvents {
+export interface PlayerEvents extends NetworkEvents {
   status: (status: EngineStatus) => void;
   spectrum: (frame: SpectrumFrame) => void;
   trace: (point: TracePoint) => void;
-  backend: (report: BackendReport | 'loading' | undefined) => void;
-  error: (error: unknown) => void;
   /** The sounds could not be had, so what plays is not what was asked for. */
   unplayable: (error: unknown) => void;
 }
@@ -40,11 +37,7 @@ export function openAudio(): AudioContext {
 export class Player {
   private readonly decks: Latest;
   private readonly sent = { hearing: '', deck: '', talker: '' };
-  private network?: {
-    wanted: Settings['backend'];
-    worker: StartedWorker<NetworkWorker>;
-    failed?: boolean;
-  };
+  private readonly network: LiveNetwork;
   private input?: MediaStreamAudioSourceNode;
   private commands = 0;
   /** What the engine was last told. It can stop by itself. */
@@ -55,8 +48,12 @@ export class Player {
     private readonly node: AudioWorkletNode,
     private readonly core: Core,
     private readonly live: StartedWorker<LiveWorker>,
-    private readonly events: PlayerEvents,
+    module: WebAssembly.Module,
+    events: PlayerEvents,
   ) {
+    this.network = new LiveNetwork(module, context.sampleRate, events, (networkPort, kind) =>
+      this.send({ networkPort, kind }, [networkPort]),
+    );
     this.decks = new Latest(events.unplayable);
     node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => {
       if (data.commands < this.commands) return;
@@ -90,7 +87,7 @@ export class Player {
       node.onprocessorerror = () => reject(new Error('The sound engine could not start.'));
     });
     node.connect(context.destination);
-    const player = new Player(context, node, core, live, events);
+    const player = new Player(context, node, core, live, module, events);
     const { port1, port2 } = new MessageChannel();
     player.send({ monitorPort: port1 }, [port1]);
     await live.api.watch(transfer(port2, [port2]), proxy(events.spectrum), proxy(events.trace));
@@ -110,13 +107,9 @@ export class Player {
         ? undefined
         : designOf(this.core, hearing, this.context.sampleRate);
     this.sent.hearing = hearingKey;
-    this.send(
-      { settings: { ...engineSettingsOf(this.core, settings, source, volumeDb), design } },
-      design && [design.buffer],
-    );
-    if (settings.denoiser !== 'neural') this.forgetFailedNetwork();
-    if (settings.denoiser === 'neural' && this.network?.wanted !== settings.backend)
-      this.startNetwork(settings.backend);
+    const engineSettings = engineSettingsOf(this.core, settings, source, volumeDb);
+    this.send({ settings: { ...engineSettings, design } }, design && [design.buffer]);
+    this.network.follow(engineSettings.denoising.model, settings.backend);
 
     const talker = JSON.stringify([
       source,
@@ -141,38 +134,6 @@ export class Player {
     });
   }
 
-  /** Until the network answers, and whenever it is late, the engine uses the Wiener filter. */
-  private startNetwork(wanted: Settings['backend'], afterFailure = false): void {
-    this.network?.worker.terminate();
-    const worker = startWorker<NetworkWorker>('network-worker');
-    const network: typeof this.network = (this.network = { wanted, worker });
-    const { port1, port2 } = new MessageChannel();
-    const onFailure = () =>
-      afterFailure ? this.events.backend(undefined) : this.startNetwork(wanted, true);
-    this.events.backend('loading');
-    Promise.race([
-      worker.failed,
-      worker.api.serve(afterFailure ? 'wasm' : wanted, transfer(port2, [port2]), proxy(onFailure)),
-    ]).then(
-      (report) => {
-        this.send({ networkPort: port1 }, [port1]);
-        this.events.backend(afterFailure ? { ...report, reason: 'failed' } : report);
-      },
-      (error: unknown) => {
-        network.failed = true;
-        this.events.backend(undefined);
-        this.events.error(error);
-      },
-    );
-  }
-
-  /** So that it is tried again when it is next chosen or played, but not at every other change. */
-  private forgetFailedNetwork(): void {
-    if (!this.network?.failed) return;
-    this.network.worker.terminate();
-    this.network = undefined;
-  }
-
   listenTo(microphone: MediaStream | undefined): void {
     this.input?.disconnect();
     this.input = microphone && this.context.createMediaStreamSource(microphone);
@@ -187,6 +148,6 @@ export class Player {
     this.shouldPlay = playing;
     this.send({ playing });
     if (playing) await this.context.resume();
-    else this.forgetFailedNetwork();
+    else this.network.forgetFailure();
   }
 }

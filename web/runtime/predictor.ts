@@ -4,12 +4,19 @@ import type { Fitting } from '../formats/fitting.ts';
 import type { Settings } from '../formats/settings.ts';
 import { type Audio, channelAt, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
+import {
+  type Denoiser,
+  type Denoising,
+  denoisingOf,
+  type Model,
+  NO_DENOISING,
+} from './denoising/methods.ts';
+import type { Network } from './denoising/network.ts';
 import { type Hearing, hearingOf, listenerOf } from './hearing.ts';
 import { InputError } from './input-error.ts';
-import type { Network } from './network.ts';
 import { checkFittingSpeech, optimise } from './optimise.ts';
 import { Recent } from './recent.ts';
-import { type Chain, render } from './render.ts';
+import { render } from './render.ts';
 import { mixLevelsOf, SCENES, type Source } from './scenes.ts';
 import { haspiOfEars, type HaspiScore, wordsOf } from './score.ts';
 import { type Deck, deckKey, type Stage } from './stage.ts';
@@ -40,7 +47,7 @@ export class Predictor {
   constructor(
     private readonly core: Core,
     private readonly stage: Stage,
-    private readonly network: () => Promise<Network>,
+    private readonly network: (model: Model) => Promise<Network>,
   ) {}
 
   /** A long file is represented by its loudest stretch. */
@@ -66,32 +73,42 @@ export class Predictor {
     return { channels, rateHz: this.stage.rateHz };
   }
 
-  private async denoiser(name: Settings['denoiser']): Promise<Chain['denoiser']> {
-    return name === 'neural' ? this.network() : name === 'wiener' ? name : undefined;
+  private async denoiser({ model, ...denoising }: Denoising): Promise<Denoiser | undefined> {
+    return denoising.method === 'none'
+      ? undefined
+      : { ...denoising, network: model && (await this.network(model)) };
   }
 
   /** Each ear's HASPI for a deck, which `key` identifies. */
-  private hear(key: string, deck: Deck, levels: MixLevels, hearing: Hearing): Promise<Heard> {
+  private hear(
+    key: string,
+    deck: Deck,
+    levels: MixLevels,
+    hearing: Hearing,
+    denoising: Denoising,
+  ): Promise<Heard> {
     const { core } = this;
     const { rateHz } = this.stage;
     const { listener, fitting } = hearing;
-    return this.results.get([key, levels, hearing], async () => {
+    return this.results.get([key, levels, hearing, denoising], async () => {
       // What two ears gain over the better one counts as that much less noise. A remote
-      // microphone sends both ears the same sound, and leaves nothing to gain.
-      const unmaskingDb = levels.remoteMicrophone
-        ? 0
-        : core.binauralUnmaskingDb(
-            deck.slice(0, 2),
-            deck.slice(2, 4),
-            levels.noiseDbSpl,
-            rateHz,
-            listener,
-            fitting,
-          );
+      // microphone sends both ears the same sound, and leaves nothing to gain. Nor does a denoiser
+      // that compares the ears itself: the noise that it leaves comes from the talker's direction.
+      const unmaskingDb =
+        levels.remoteMicrophone || denoising.binaural
+          ? 0
+          : core.binauralUnmaskingDb(
+              deck.slice(0, 2),
+              deck.slice(2, 4),
+              levels.noiseDbSpl,
+              rateHz,
+              listener,
+              fitting,
+            );
       const unmasked = { ...levels, noiseDbSpl: levels.noiseDbSpl - unmaskingDb };
       const { clean, aids } = core.mixLoops(deck, unmasked, channelAt(deck, 0).length, rateHz);
       const channels = deck[0] === deck[1] && deck[2] === deck[3] ? 1 : 2;
-      const chain = { denoiser: await this.denoiser(hearing.denoiser), fitting, pascalsPerUnit: 1 };
+      const chain = { denoiser: await this.denoiser(denoising), fitting, pascalsPerUnit: 1 };
       const processed = await render(core, this.audio(aids.slice(0, channels)), chain);
       const reference = this.audio(clean.slice(0, channels));
       return {
@@ -122,19 +139,26 @@ export class Predictor {
       { ...settings, remoteMicrophone: settings.remoteMicrophone && !!hearing.fitting },
       source,
     );
+    const denoising = settings.mode === 'aided' ? denoisingOf(settings, source) : NO_DENOISING;
     const key = deckKey(settings, source);
     const deck = this.excerpt(await this.stage.deck(settings, source));
     await checkpoint();
-    const { ears, unmaskingDb } = await this.hear(key, deck, levels, hearing);
+    const { ears, unmaskingDb } = await this.hear(key, deck, levels, hearing, denoising);
 
     let capped = ears;
     if (settings.mode !== 'typical' && source.kind !== 'file') {
       await checkpoint();
-      const typical = await this.hear(key, deck, levels, {
-        ...hearing,
-        listener: presetNamed(core, 'normal'),
-        fitting: undefined,
-      });
+      const typical = await this.hear(
+        key,
+        deck,
+        levels,
+        {
+          ...hearing,
+          listener: presetNamed(core, 'normal'),
+          fitting: undefined,
+        },
+        denoising,
+      );
       const [clean, silence] = [channelAt(deck, 4), new Float32Array()];
       const talkerDbSpl = levels.remoteMicrophone ? levels.cleanDbSpl : levels.talkerDbSpl;
       const aloneLevels = { ...levels, talkerDbSpl, noiseDbSpl: 0, remoteMicrophone: false };
@@ -143,7 +167,8 @@ export class Predictor {
         settings.voice,
         [clean, clean, silence, silence, clean, clean],
         aloneLevels,
-        { ...hearing, denoiser: 'none' },
+        hearing,
+        NO_DENOISING,
       );
       const at = ({ ears: scores }: Heard, ear: number) =>
         scores[ear] ?? scores[0] ?? { value: 1, audibleShare: 1 };
@@ -183,7 +208,7 @@ export class Predictor {
     );
     checkFittingSpeech(core, this.audio(clean));
     const heard = await render(core, this.audio(aids), {
-      denoiser: await this.denoiser(settings.denoiser),
+      denoiser: await this.denoiser(denoisingOf(settings, source)),
       pascalsPerUnit: 1,
     });
     return optimise(

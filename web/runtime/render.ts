@@ -1,15 +1,14 @@
 // A whole sound through the denoiser, the aid and the loss.
-import type { NetworkLink } from '#core';
 import type { Fitting } from '../formats/fitting.ts';
 import type { Listener } from '../formats/listener.ts';
 import { type Audio, channelAt, frameCount } from './audio.ts';
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
-import type { Network } from './network.ts';
+import { Answerer } from './denoising/answerer.ts';
+import type { Denoiser } from './denoising/methods.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 
 export interface Chain {
-  denoiser?: 'wiener' | Network;
+  denoiser?: Denoiser;
   fitting?: Fitting;
   /** The listener whose loss is simulated. */
   loss?: Listener;
@@ -25,37 +24,25 @@ export function earsAlike(pair?: { left: unknown; right: unknown }): boolean {
   return JSON.stringify(pair?.left) === JSON.stringify(pair?.right);
 }
 
-export async function answerRequest(link: NetworkLink, network: Network): Promise<void> {
-  const frames = link.waitingFrames();
-  if (frames === 0) return;
-  const first = link.take();
-  const gains = await network.run(link.transfer().slice(0, frames * network.bins));
-  link.transfer().set(gains);
-  link.deliver(first, frames);
-}
-
 async function renderAtRate(core: Core, audio: Audio, chain: Chain): Promise<Audio> {
   const { denoiser, fitting, loss, pascalsPerUnit, networkLagMs } = chain;
   const { rateHz } = audio;
-  const network = typeof denoiser === 'object' ? denoiser : undefined;
-  if (network && network.bins !== core.networkBins) {
-    throw new InputError(`The model must take ${core.networkBins} bins, not ${network.bins}`);
-  }
-  network?.reset();
   const count = earsAlike(loss) && earsAlike(fitting) ? audio.channels.length : 2;
   const renderer = new core.Renderer(
     {
       rateHz,
       channels: count,
-      denoiser: core.Denoiser[network ? 'neural' : denoiser ? 'wiener' : 'none'],
+      denoiser: core.Denoiser[denoiser?.method ?? 'none'],
+      strengthDb: denoiser?.strengthDb ?? 0,
       pascalsPerUnit,
       withoutSlack: networkLagMs !== undefined,
     },
     chain.implants ? core.designImplants() : core.designPath(rateHz, loss, fitting),
   );
+  const answerer = denoiser?.network && new Answerer(core, denoiser.network, rateHz, count);
   try {
     const frames = frameCount(audio);
-    const link = renderer.noiseReducer()?.network();
+    const reducer = renderer.noiseReducer();
     const delay = renderer.delayFrames();
     const channels = Array.from({ length: count }, () => new Float32Array(frames + delay));
     // Gains that are delivered every 2t are t old on average.
@@ -71,10 +58,11 @@ async function renderAtRate(core: Core, audio: Audio, chain: Chain): Promise<Aud
       });
       renderer.process(run);
       buffers.forEach((buffer, ear) => channels[ear]?.set(buffer.subarray(0, run), start));
-      if (network && link) await answerRequest(link, network);
+      if (reducer) await answerer?.serve(reducer);
     }
     return { rateHz, channels: channels.map((channel) => channel.subarray(delay)) };
   } finally {
+    answerer?.delete();
     renderer.delete();
   }
 }

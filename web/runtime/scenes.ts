@@ -121,7 +121,7 @@ export const NOISES: Record<Settings['noise'], Noise> = {
 export type Source =
   | { kind: 'scene' }
   | { kind: 'sentence'; index: number }
-  | { kind: 'file'; id: string }
+  | { kind: 'file'; id: string; mono?: boolean }
   | { kind: 'microphone' };
 
 export function inScene(source: Source): boolean {

@@ -1,6 +1,7 @@
 // Fetches and decodes sounds for the workers. Only the page's own thread has the browser's decoders.
 import { transfer } from 'comlink';
 import { fetchAsset } from './assets.ts';
+import { fromOneMicrophone } from './audio.ts';
 import { InputError } from './input-error.ts';
 import { Recent } from './recent.ts';
 import type { Decode } from './stage.ts';
@@ -28,6 +29,8 @@ export class SoundLibrary {
   private readonly shipped = new Recent<ArrayBuffer>(32);
   private readonly files = new Map<string, File>();
   private filesAdded = 0;
+  /** The files, among those decoded so far, that come from one microphone. */
+  readonly mono = new Set<string>();
 
   /** Returns the name under which `decode` gives it. */
   async addFile(file: File): Promise<string> {
@@ -56,6 +59,7 @@ export class SoundLibrary {
     const channels = Array.from({ length: sound.numberOfChannels }, (_, c) =>
       sound.getChannelData(c).slice(),
     );
+    if (file && fromOneMicrophone(channels)) this.mono.add(name);
     return transfer(
       channels,
       channels.map(({ buffer }) => buffer),

@@ -81,7 +81,7 @@ class Processor extends AudioWorkletProcessor {
   private driver?: EngineDriver;
   private network?: NetworkExchange;
   private tap?: Tap;
-  private neural = false;
+  private wantsNetwork = false;
   private microphone = false;
   private commands = 0;
   private framesToStatus = 0;
@@ -96,7 +96,7 @@ class Processor extends AudioWorkletProcessor {
     this.port.onmessage = ({ data }: MessageEvent<Command>) => {
       if ('settings' in data) {
         driver.apply(data.settings);
-        this.neural = data.settings.denoiser === 'neural';
+        this.wantsNetwork = !!data.settings.denoising.model;
       } else if ('cue' in data) {
         driver.cue(data.cue);
         this.microphone = !data.cue.loops;
@@ -105,7 +105,7 @@ class Processor extends AudioWorkletProcessor {
         this.commands++;
       } else if ('networkPort' in data) {
         this.network?.close();
-        this.network = new NetworkExchange(driver.noiseReducer.network(), data.networkPort);
+        this.network = new NetworkExchange(driver.noiseReducer[data.kind](), data.networkPort);
       } else this.tap = new Tap(data.monitorPort);
     };
     this.report(driver);
@@ -122,6 +122,7 @@ class Processor extends AudioWorkletProcessor {
       howled: engine.howled(),
       tinnitusLimited: engine.tinnitusLimited(),
       networkShare: driver.noiseReducer.networkShare(),
+      attenuationDb: driver.noiseReducer.attenuationDb(),
       commands: this.commands,
     } satisfies EngineStatus);
   }
@@ -138,7 +139,7 @@ class Processor extends AudioWorkletProcessor {
       if (from && to) for (let t = 0; t < frames; t++) to[t] = from[t] ?? 0;
     }
     if (driver.playing) this.tap?.add(driver.buffers, frames);
-    if (this.neural) this.network?.request(this.microphone ? 1 : PLAYBACK_BATCH_FRAMES);
+    if (this.wantsNetwork) this.network?.request(this.microphone ? 1 : PLAYBACK_BATCH_FRAMES);
     this.framesToStatus -= frames;
     if (this.framesToStatus <= 0) this.report(driver);
     return true;

@@ -28,20 +28,22 @@ TEST(NoiseReducer, WienerImprovesTheSnrOfSpeechInSteadyNoise) {
 }
 
 TEST(NoiseReducer, ALateNetworkGivesWayToWienerWithoutAGapAndComesBack) {
-  for (const size_t slackHops : {0U, 32U}) {
+  for (const auto& [denoiser, slackHops] :
+       {std::pair{Denoiser::kMask, 0U}, {Denoiser::kMask, 32U}, {Denoiser::kWaveform, 32U}}) {
     NoiseReducer reducer(16000, 1, slackHops);
-    reducer.select(Denoiser::kNetwork);
+    reducer.select(denoiser);
     reducer.restart(slackHops);
     const Signal x = mixed(speech(65, 6, 16000), noise(55, 6, 16000));
     size_t frames = 0;
     const Signal y = inBlocks(x, 128, [&](Signal& block) {
       reducer.process({&block, 1});
       frames += block.size();
-      if (frames < 32000 || frames > 64000) answer(reducer.network(), 0.5F);
+      if (frames < 32000 || frames > 64000) answer(reducer, 0.5F);
     });
     const Signal heard = excerpt(y, static_cast<std::ptrdiff_t>(reducer.delayFrames()), y.size());
     const Signal wiener = rendered(x, 16000, {}, Denoiser::kWiener),
-                 halved = mixed(Signal(x.size()), x, 0.5F);
+                 // A waveform is mixed with a tenth of the input, for the limit of 20 dB.
+        halved = mixed(Signal(x.size()), x, denoiser == Denoiser::kMask ? 0.5F : 0.55F);
     const auto between = [](const Signal& sound, double from, double to) {
       return during(sound, from, to, 16000);
     };
@@ -56,16 +58,31 @@ TEST(NoiseReducer, ALateNetworkGivesWayToWienerWithoutAGapAndComesBack) {
   }
 }
 
+/// The level that comes out for noise at 65 dB SPL, when a network answers with this gain.
+double answeredDbSpl(Denoiser denoiser, float gain, float strengthDb) {
+  NoiseReducer reducer(48000, 1, 8);
+  reducer.select(denoiser);
+  reducer.setStrengthDb(strengthDb);
+  reducer.restart(8);
+  const Signal y = inBlocks(noise(65, 0.6, 48000), 128, [&](Signal& block) {
+    reducer.process({&block, 1});
+    answer(reducer, gain);
+  });
+  return levelDbSpl(during(y, 0.3, 0.6, 48000));
+}
+
 TEST(NoiseReducer, NoNetworkCanAmplifyOrSilence) {
-  const Signal x = noise(65, 0.5, 48000);
-  for (const auto& [gain, dbSpl] : {std::pair{NAN, 45.0}, {-1.0F, 45}, {INFINITY, 65}}) {
-    NoiseReducer reducer(48000, 1, 0);
-    reducer.select(Denoiser::kNetwork);
-    const Signal y = inBlocks(x, 128, [&, answered = gain](Signal& block) {
-      reducer.process({&block, 1});
-      answer(reducer.network(), answered);
-    });
-    EXPECT_NEAR(levelDbSpl(during(y, 0.2, 0.5, 48000)), dbSpl, 0.1) << gain;
+  for (const Denoiser denoiser : {Denoiser::kMask, Denoiser::kWaveform}) {
+    for (const auto& [gain, dbSpl] : {std::pair{NAN, 45.0}, {0.0F, 45}, {INFINITY, 45}, {1e4F, 65}})
+      EXPECT_NEAR(answeredDbSpl(denoiser, gain, 20), dbSpl, 0.1) << gain;
+  }
+  EXPECT_NEAR(answeredDbSpl(Denoiser::kMask, -1, 20), 45, 0.1);
+}
+
+TEST(NoiseReducer, StrengthIsTheMostThatAnythingIsTurnedDown) {
+  for (const Denoiser denoiser : {Denoiser::kMask, Denoiser::kWaveform}) {
+    for (const float strengthDb : {0.0F, 6.0F, 45.0F})
+      EXPECT_NEAR(answeredDbSpl(denoiser, 0, strengthDb), 65 - strengthDb, 0.1);
   }
 }
 

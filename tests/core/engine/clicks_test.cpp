@@ -30,6 +30,8 @@ TEST(Clicks, NoChangeOfSettingClicks) {
       {"no level matching", [](Engine& engine) { engine.paths().setLevelMatched(false); }},
       {"an aid with a longer delay", path(PathDesign::of(kRateHz, preset("N2"), lowering))},
       {"Wiener", [](Engine& engine) { engine.noiseReducer().select(Denoiser::kWiener); }},
+      {"beamformer", [](Engine& engine) { engine.noiseReducer().select(Denoiser::kMvdr); }},
+      {"strength", [](Engine& engine) { engine.noiseReducer().setStrengthDb(3); }},
       {"no denoiser", [](Engine& engine) { engine.noiseReducer().select(Denoiser::kNone); }},
       {"a remote microphone", [](Engine& engine) { engine.mixer().setLevels({94, 94, 94, true}); }},
       {"far too much gain",

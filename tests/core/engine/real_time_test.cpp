@@ -30,7 +30,7 @@ void changeEverything(Engine& engine, const PathDesign& design, size_t turn) {
   const auto level = static_cast<float>(90 + turn % 5);
   engine.paths().change(design);
   engine.paths().setLevelMatched(turn % 2 == 1);
-  engine.noiseReducer().select(static_cast<Denoiser>(turn % 3));
+  engine.noiseReducer().select(static_cast<Denoiser>(turn % 7));
   engine.tinnitus().set(
       {static_cast<Tinnitus::Kind>(turn % 3), 50 * level, 40, true, turn % 2 == 0});
   engine.mixer().setLevels({level, level - 3, level, turn % 4 == 0});
@@ -54,7 +54,7 @@ TEST(RealTime, TheAudioThreadNeverAllocates) {
       for (size_t frames = 0; frames < framesIn(seconds, rateHz); frames += x.size()) {
         for (Signal& buffer : engine.buffers()) std::ranges::copy(x, buffer.begin());
         engine.process(x.size());
-        answer(engine.noiseReducer().network(), 0.5F);
+        answer(engine.noiseReducer(), 0.5F);
       }
     };
     const size_t before = allocationsSoFar();
@@ -96,7 +96,7 @@ TEST(RealTime, BlockSizeDoesNotChangeARenderedFile) {
   const Signal x = mixed(speech(65, 0.4, 44100), noise(55, 0.4, 44100));
   for (const PathDesign& design : everyKindOfPath(44100)) {
     const auto renderedInCallsOf = [&](size_t frames) {
-      Renderer renderer({44100, 1, Denoiser::kWiener, 1, false}, design);
+      Renderer renderer({44100, 1, Denoiser::kWiener, 20, 1, false}, design);
       return inBlocks(x, frames, [&](Signal& block) {
         std::ranges::copy(block, renderer.buffers()[0].begin());
         renderer.process(frames);

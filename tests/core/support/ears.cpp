@@ -23,7 +23,7 @@ Fitting prescribed(std::string_view rule, const Listener& listener) {
 }
 
 Signal rendered(ConstSamples x, double rateHz, const PathDesign& design, Denoiser denoiser) {
-  Renderer renderer({rateHz, 1, denoiser, 1, false}, design);
+  Renderer renderer({rateHz, 1, denoiser, NoiseReducer::kDefaultStrengthDb, 1, false}, design);
   const Signal y =
       inBlocks(excerpt(x, 0, x.size() + renderer.delayFrames()), 1024, [&](Signal& block) {
         std::ranges::copy(block, renderer.buffers()[0].begin());
@@ -42,10 +42,15 @@ Signal throughAid(ConstSamples x, double rateHz, const EarFitting& fitting,
   return rendered(x, rateHz, PathDesign::of(rateHz, {}, Fitting{fitting, fitting, lowering}));
 }
 
-void answer(NetworkLink& link, float gain) {
-  const size_t frames = link.waitingFrames(), first = link.take();
-  std::ranges::fill(link.transfer().first(frames * NetworkLink::kBins), gain);
-  link.deliver(first, frames);
+void answer(NoiseReducer& reducer, float gain) {
+  for (NetworkLink* link : {&reducer.masks(), &reducer.waveforms()}) {
+    const size_t frames = link->waitingFrames(), first = link->take();
+    if (link == &reducer.masks())
+      std::ranges::fill(link->transfer(), gain);
+    else
+      scale(link->transfer(), gain);
+    link->deliver(first, frames);
+  }
 }
 
 }  // namespace earshot

@@ -19,7 +19,7 @@ Signal throughLoss(ConstSamples x, double rateHz, const Audiogram& audiogram);
 Signal throughAid(ConstSamples x, double rateHz, const EarFitting& fitting,
                   const Lowering& lowering = {});
 
-/// Stands in for a network: answers every waiting frame with one gain.
-void answer(NetworkLink& link, float gain);
+/// Stands in for either kind of network: answers every waiting frame with one gain.
+void answer(NoiseReducer& reducer, float gain);
 
 }  // namespace earshot

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fromFragment, toFragment } from '../../../web/formats/link.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../../web/formats/settings.ts';
+import {
+  DEFAULT_SETTINGS,
+  type SettingName,
+  type Settings,
+} from '../../../web/formats/settings.ts';
 
 const names = { presets: ['N3', 'S2'], prescriptions: ['nal-r', 'camfit'] };
 const ear = {
@@ -32,7 +36,7 @@ test('a link restores every setting', async () => {
 
 test('a link of version 1 keeps opening', async () => {
   const link =
-    'v=1&mode=aided&levelMatched=true&listener=~eJxtzbEKwjAURuF3-eer3FaLkFEKdnYNGVq51UBIaq7tYMm7i527H76zIsj4gVkxZnnPEh9etPvC2IaZzszsCEEWCdoOXYCxJ6ZLfWwcoff5mqLc-knbAcbWTP86prvolKLK5mxGIWT_fO2Oqp3JoWJXyg9YbzHg&tinnitus=none&tinnitusEar=both&tinnitusHz=6000&tinnitusDbSpl=38&scene=cafe&voice=higher&noise=cafe&levelDbSpl=65&snrDb=-2.5&distanceM=1&azimuthDegrees=-135&reverbSeconds=0.6&device=aids&remoteMicrophone=false&denoiser=none&backend=auto&slot=fittingA&fittingA=nal-r&fittingB=~eJyrVsovykzPzFOyUkpNySxJTVHSUUpPzMwrVrKqVspJTSsB0WlFqYWlqXnJmanFHlVKVtGmBgY6JgYGBrFQtS5JSlbRxnqmOkYGsbU6SkWZ6Rmk66utBQBoLCvx&speed=fast&lowering=~eJyrVsrOzEtRslJKzs8tyC_OLMnMz1PSUUouLclPS_OoUrIyMjUw0FEqSizJzFeyMqoFAJIQD8o&maxOutputDbSpl=100&end';
+    'v=1&mode=aided&levelMatched=true&listener=~eJxtzbEKwjAURuF3-eer3FaLkFEKdnYNGVq51UBIaq7tYMm7i527H76zIsj4gVkxZnnPEh9etPvC2IaZzszsCEEWCdoOXYCxJ6ZLfWwcoff5mqLc-knbAcbWTP86prvolKLK5mxGIWT_fO2Oqp3JoWJXyg9YbzHg&tinnitus=none&tinnitusEar=both&tinnitusHz=6000&tinnitusDbSpl=38&scene=cafe&voice=higher&noise=cafe&levelDbSpl=65&snrDb=-2.5&distanceM=1&azimuthDegrees=-135&reverbSeconds=0.6&device=aids&remoteMicrophone=false&denoiser=none&strengthDb=20&backend=auto&slot=fittingA&fittingA=nal-r&fittingB=~eJyrVsovykzPzFOyUkpNySxJTVHSUUpPzMwrVrKqVspJTSsB0WlFqYWlqXnJmanFHlVKVtGmBgY6JgYGBrFQtS5JSlbRxnqmOkYGsbU6SkWZ6Rmk66utBQBoLCvx&speed=fast&lowering=~eJyrVsrOzEtRslJKzs8tyC_OLMnMz1PSUUouLclPS_OoUrIyMjUw0FEqSizJzFeyMqoFAJIQD8o&maxOutputDbSpl=100&end';
   assert.deepEqual(await fromFragment(link, names), { settings: unusual, dropped: [] });
 });
 
@@ -51,7 +55,7 @@ test('a link that is cut short anywhere opens, and never with a wrong value', as
   const link = await toFragment(unusual);
   for (let length = 1; length < link.length; length++) {
     const { settings, dropped, refused } = await fromFragment(link.slice(0, length), names);
-    for (const key of Object.keys(settings) as (keyof Settings)[]) {
+    for (const key of Object.keys(settings) as SettingName[]) {
       assert.deepEqual(
         settings[key],
         ((refused ?? dropped.includes(key)) ? DEFAULT_SETTINGS : unusual)[key],
@@ -71,4 +75,12 @@ test('a newer, foreign or oversized link gives the defaults and says why', async
   assert.equal(await refusal('%%%'), 'unreadable');
   assert.equal(await refusal(`v=1&listener=~${'A'.repeat(9000)}`), 'unreadable');
   assert.equal(await refusal(''), undefined);
+});
+
+test('the user’s own model neither leaves in a link nor arrives in one', async () => {
+  const ownModel = { name: 'mine.onnx', url: 'blob:mine', kind: 'mask', channels: 1 } as const;
+  const link = await toFragment({ ...unusual, ownModel });
+  assert.equal(link, await toFragment(unusual));
+  const { settings } = await fromFragment(link.replace('&end', '&ownModel=x&end'), names);
+  assert.deepEqual(settings, unusual);
 });

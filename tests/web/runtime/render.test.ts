@@ -8,7 +8,7 @@ import { score } from '../../../web/runtime/score.ts';
 import { presetNamed } from '../../../web/runtime/tables.ts';
 import { core, left, levelDb, shipped, speech } from '../support.ts';
 
-const network = await loadDenoiser('neural');
+const network = await loadDenoiser({ denoiser: 'neural' });
 
 async function inCafe(rateHz: number, snrDb: number) {
   const clean = await speech(rateHz, 6);
@@ -33,7 +33,7 @@ for (const rateHz of [16000, 44100]) {
     };
     const [none, wiener, neural] = [
       await estoi(undefined),
-      await estoi('wiener'),
+      await estoi(await loadDenoiser({ denoiser: 'wiener' })),
       await estoi(network),
     ];
     assert.ok(neural > Math.max(none, wiener) + 0.03, `${none} ${wiener} ${neural}`);

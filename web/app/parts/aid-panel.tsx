@@ -1,61 +1,19 @@
-import { computed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Settings } from '../../formats/settings.ts';
 import { deadEars } from '../../runtime/tables.ts';
 import { optimising, outcomes } from '../analysis.ts';
 import { cancelOptimising, optimiseForScene, progress, result } from '../optimiser.ts';
-import { backend, playing, status } from '../session.ts';
 import { change, core, listener, settings } from '../state.ts';
 import { text } from '../text.ts';
 import { AidExtras } from './aid-extras.tsx';
 import { Card, Segments, Select } from './controls.tsx';
+import { Denoiser } from './denoiser.tsx';
 import { GainChart } from './gain-chart.tsx';
 
 const words = text.aid;
 const named = (names: string[], titles: Record<string, string>) =>
   Object.fromEntries(names.map((name) => [name, titles[name] ?? name]));
-
-const backendText = computed(() => {
-  const report = backend.value;
-  if (report === 'loading') return words.backendLoading;
-  if (!report) return playing.value ? words.backendNone : words.backendIdle;
-  const late = playing.value && (status.value?.networkShare ?? 1) < 0.5;
-  return [
-    words.backendIn(words.backends[report.backend]),
-    report.reason && words.notWebGpu[report.reason],
-    late && words.backendLate,
-  ]
-    .filter(Boolean)
-    .join(' ');
-});
-
-function Denoiser(): JSX.Element {
-  const { denoiser, backend: wanted } = settings.value;
-  return (
-    <>
-      <div class="fields">
-        <Select
-          label={words.denoiser}
-          names={words.denoisers}
-          value={denoiser}
-          onChange={(next) => change({ denoiser: next })}
-        />
-        {denoiser === 'neural' && (
-          <Select
-            label={words.backend}
-            names={words.backends}
-            value={wanted}
-            onChange={(next) => change({ backend: next })}
-          />
-        )}
-      </div>
-      <p role="status" class="hint">
-        {denoiser === 'neural' && backendText.value}
-      </p>
-    </>
-  );
-}
 
 function Optimiser(): JSX.Element {
   const [method, setMethod] = useState('dhasp');

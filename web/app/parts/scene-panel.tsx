@@ -18,6 +18,8 @@ const loading = signal(false);
 /** An earlier file can take longer to open than a later one. */
 let lastChosen: File | undefined;
 
+const fileSource = (id: string) => ({ kind: 'file', id, mono: sounds.mono.has(id) }) as const;
+
 export async function openSoundFile(chosen: File): Promise<void> {
   lastChosen = chosen;
   [loading.value, notice.value] = [true, undefined];
@@ -26,7 +28,7 @@ export async function openSoundFile(chosen: File): Promise<void> {
     await predict({ ...settings.value, mode: 'typical' }, { kind: 'file', id });
     if (chosen !== lastChosen) return;
     file.value = { id, name: chosen.name };
-    chooseSource({ kind: 'file', id });
+    chooseSource(fileSource(id));
   } catch (error) {
     if (chosen === lastChosen) showError(error);
   } finally {
@@ -36,7 +38,7 @@ export async function openSoundFile(chosen: File): Promise<void> {
 
 function chooseTab(next: typeof tab.value): void {
   if (next === 'scene') chooseSource({ kind: 'scene' });
-  else if (next === 'file' && file.value) chooseSource({ kind: 'file', id: file.value.id });
+  else if (next === 'file' && file.value) chooseSource(fileSource(file.value.id));
   else if (source.value.kind === 'microphone') {
     pause();
     chooseSource({ kind: 'scene' });

@@ -3,7 +3,7 @@ import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import { findRow } from '../../runtime/tables.ts';
 import { addAidOptions, aidHelp, type AidOptions, fittingFrom } from '../aid-options.ts';
-import { DENOISER_CHOICES, loadDenoiser } from '../denoisers.ts';
+import { addDenoiserOptions, type DenoiserOptions, loadDenoiser } from '../denoisers.ts';
 import {
   listenerFrom,
   listenerHelp,
@@ -15,12 +15,11 @@ import {
 } from '../options.ts';
 import { printTable } from '../table.ts';
 
-interface Options extends ListenerOptions, AidOptions {
+interface Options extends ListenerOptions, AidOptions, DenoiserOptions {
   method: string;
   speech?: string;
   noise?: string;
   snr?: number;
-  denoiser?: string;
   json?: boolean;
   csv?: boolean;
 }
@@ -32,7 +31,7 @@ async function fit(core: Core, options: Options): Promise<void> {
     note('only the dhasp methods use --speech, --noise and --denoiser.');
   }
   const listener = await listenerFrom(core, options);
-  const denoiser = await loadDenoiser(options.denoiser ?? 'none');
+  const denoiser = await loadDenoiser(options);
   const fitting = await fittingFrom(core, method, listener, { ...options, denoiser });
   // The formulas leave binary fractions such as 12.499999999999998.
   if (options.json)
@@ -64,9 +63,8 @@ export function addFit(program: Command, core: Core): void {
     .option('--method <method>', aidHelp(core), 'nal-r')
     .option('--speech <file>', 'clean speech to optimise on, instead of the shipped voices')
     .option('--noise <file>', 'optimise for this noise')
-    .option('--snr <dB>', 'the SNR in that noise (default: 5)', numberFrom(-20, 60))
-    .option('--denoiser <denoiser>', `optimise behind it: ${DENOISER_CHOICES}`);
-  addAidOptions(command)
+    .option('--snr <dB>', 'the SNR in that noise (default: 5)', numberFrom(-20, 60));
+  addAidOptions(addDenoiserOptions(command, 'optimise behind it'))
     .addOption(new Option('--json', 'print a file that --aid reads').conflicts('csv'))
     .option('--csv', 'print a gain table')
     .action((options: Options) => fit(core, options));

@@ -6,7 +6,7 @@ import { levelsOf, pascalsPerUnit, scaleInPlace } from '../../runtime/levels.ts'
 import { earsAlike, render } from '../../runtime/render.ts';
 import { addAidOptions, aidHelp, type AidOptions, fittingFrom } from '../aid-options.ts';
 import { writeWav } from '../audio/file.ts';
-import { DENOISER_CHOICES, loadDenoiser } from '../denoisers.ts';
+import { addDenoiserOptions, type DenoiserOptions, loadDenoiser } from '../denoisers.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -19,10 +19,9 @@ import {
 } from '../options.ts';
 import { readSound } from '../sound-input.ts';
 
-interface Options extends ListenerOptions, LevelOptions, AidOptions {
+interface Options extends ListenerOptions, LevelOptions, AidOptions, DenoiserOptions {
   aid?: string;
   implants?: boolean;
-  denoiser: string;
   loss: boolean;
   json?: boolean;
 }
@@ -44,7 +43,7 @@ async function processFile(core: Core, from: string, to: string, options: Option
     throw new InputError('--speed, --lowering and --max-output need --aid.');
   const listener = await listenerFrom(core, options);
   const input = await readSound(core, from);
-  const denoiser = await loadDenoiser(options.denoiser);
+  const denoiser = await loadDenoiser(options, input);
   const fitting = aid
     ? await fittingFrom(core, aid, listener, { speed, lowering, maxOutput })
     : undefined;
@@ -86,9 +85,8 @@ export function addProcess(program: Command, core: Core): void {
         'aid',
       ),
     )
-    .option('--denoiser <denoiser>', DENOISER_CHOICES, 'none')
     .option('--no-loss', "leave the simulator out, and write the aid's output");
-  addLevelOptions(addAidOptions(command), "input's")
+  addLevelOptions(addAidOptions(addDenoiserOptions(command, 'reduce noise')), "input's")
     .option('--json', "print the output's calibration as JSON")
     .action((from: string, to: string, options: Options) => processFile(core, from, to, options));
 }

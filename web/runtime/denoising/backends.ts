@@ -1,7 +1,8 @@
-// Loads the shipped network in a browser, and decides where it runs.
-import type { Settings } from '../formats/settings.ts';
-import { fetchAsset } from './assets.ts';
+// Loads a network in a browser, and decides where it runs.
+import type { Settings } from '../../formats/settings.ts';
+import { assetUrl, fetchAsset } from '../assets.ts';
 import { type Backend, Network, type OnnxRuntime } from './network.ts';
+import { batchOf, differenceDb, probe } from './probe.ts';
 
 /** Why WebGPU is not in use. */
 export type NotWebGpu = 'noWebGpu' | 'software' | 'wrongAnswer' | 'tooSlow' | 'failed';
@@ -9,43 +10,33 @@ export type NotWebGpu = 'noWebGpu' | 'software' | 'wrongAnswer' | 'tooSlow' | 'f
 export interface BackendReport {
   backend: Backend;
   reason?: NotWebGpu;
-  /** How far WebGPU's gains lay from wasm's on a known input. */
-  differenceDb?: number;
 }
 
 const MOST_DIFFERENCE_DB = -60;
-const PROBE_FRAMES = 8;
-/** A third of the 32 ms of sound in the probe. */
-const MOST_PROBE_MS = 10;
+const MOST_MS_PER_SECOND = 330;
+const PROBE_CALLS = 4;
 
 /** The runtime is 14 MB, or 27 MB with WebGPU, so it is fetched only when it is wanted. */
 async function runtime(build: Backend): Promise<OnnxRuntime> {
-  return (await import(new URL(`ort/ort.${build}.min.mjs`, import.meta.url).href)) as OnnxRuntime;
+  // A browser remembers a failed import, so the files are first seen to be within reach.
+  const files = [
+    `ort.${build}.min.mjs`,
+    `ort-wasm-simd-threaded${build === 'wasm' ? '' : '.asyncify'}.mjs`,
+  ];
+  await Promise.all(files.map((file) => fetchAsset(`ort/${file}`)));
+  return (await import(assetUrl(`ort/${files[0]}`).href)) as OnnxRuntime;
 }
 
-export async function loadNetwork(backend: Backend, build = backend): Promise<Network> {
-  const [ort, model] = await Promise.all([runtime(build), fetchAsset('denoiser.onnx')]);
+export async function loadNetwork(
+  url: string,
+  backend: Backend,
+  build = backend,
+): Promise<Network> {
+  const [ort, model] = await Promise.all([runtime(build), fetchAsset(url)]);
   return Network.load(ort, new Uint8Array(model), backend);
 }
 
-/** Several calls, so that a mishandled state shows too. */
-async function probe(network: Network): Promise<{ gains: number[]; ms: number }> {
-  const gains: number[] = [];
-  let ms = 0;
-  for (const call of [1, 2, 3]) {
-    const power = Float32Array.from(
-      { length: PROBE_FRAMES * network.bins },
-      (_, i) => 10 ** (2 * Math.sin((call * i * i) / 7) - 6),
-    );
-    const started = performance.now();
-    gains.push(...(await network.run(power)));
-    ms = performance.now() - started;
-  }
-  network.reset();
-  return { gains, ms };
-}
-
-async function adapterKind(): Promise<'hardware' | 'software' | undefined> {
+export async function adapterKind(): Promise<'hardware' | 'software' | undefined> {
   const { gpu } = navigator as {
     gpu?: {
       requestAdapter(): Promise<{
@@ -60,41 +51,35 @@ async function adapterKind(): Promise<'hardware' | 'software' | undefined> {
     : 'hardware';
 }
 
+async function faultOf(
+  onGpu: Network,
+  onCpu: Network,
+  forced: boolean,
+): Promise<NotWebGpu | undefined> {
+  const expected = await probe(onCpu, batchOf(onCpu), PROBE_CALLS);
+  const found = await probe(onGpu, batchOf(onGpu), PROBE_CALLS);
+  if (!(differenceDb(found, expected) < MOST_DIFFERENCE_DB)) return 'wrongAnswer';
+  return !forced && found.msPerSecond > MOST_MS_PER_SECOND ? 'tooSlow' : undefined;
+}
+
 /** WebGPU must give wasm's answer, and unless it was asked for, be real hardware that keeps up. */
 export async function chooseBackend(
+  url: string,
   wanted: Settings['backend'],
 ): Promise<{ network: Network; report: BackendReport }> {
   const adapter = wanted === 'wasm' ? undefined : await adapterKind();
   if (!adapter || (adapter === 'software' && wanted === 'auto')) {
     const reason = wanted === 'wasm' ? undefined : adapter ? 'software' : 'noWebGpu';
-    return { network: await loadNetwork('wasm'), report: { backend: 'wasm', reason } };
+    return { network: await loadNetwork(url, 'wasm'), report: { backend: 'wasm', reason } };
   }
-  const onCpu = await loadNetwork('wasm', 'webgpu');
+  const onCpu = await loadNetwork(url, 'wasm', 'webgpu');
   try {
-    const onGpu = await loadNetwork('webgpu');
-    const [expected, found] = [await probe(onCpu), await probe(onGpu)];
-    const differenceDb =
-      20 *
-      Math.log10(
-        Math.max(
-          1e-9,
-          ...found.gains.map((gain, i) => Math.abs(gain - (expected.gains[i] ?? NaN))),
-        ),
-      );
-    const tooSlow = wanted === 'auto' && found.ms > MOST_PROBE_MS;
-    if (differenceDb < MOST_DIFFERENCE_DB && !tooSlow) {
-      await onCpu.release();
-      return { network: onGpu, report: { backend: 'webgpu', differenceDb } };
-    }
-    await onGpu.release();
-    return {
-      network: onCpu,
-      report: {
-        backend: 'wasm',
-        reason: differenceDb < MOST_DIFFERENCE_DB ? 'tooSlow' : 'wrongAnswer',
-        differenceDb,
-      },
-    };
+    const onGpu = await loadNetwork(url, 'webgpu');
+    const reason = await faultOf(onGpu, onCpu, wanted === 'webgpu');
+    await (reason ? onGpu : onCpu).release();
+    return reason
+      ? { network: onCpu, report: { backend: 'wasm', reason } }
+      : { network: onGpu, report: { backend: 'webgpu' } };
   } catch {
     return { network: onCpu, report: { backend: 'wasm', reason: 'failed' } };
   }

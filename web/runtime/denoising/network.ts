@@ -1,31 +1,26 @@
-// A denoising network under ONNX Runtime. models/README.md gives its contract.
+// A denoising network under ONNX Runtime.
 import type * as Ort from 'onnxruntime-web';
-import type { Samples } from './audio.ts';
-import { InputError } from './input-error.ts';
+import type { Samples } from '../audio.ts';
+import { InputError } from '../input-error.ts';
+import { type Contract, contractOf, MASK, TENSOR_NAMES } from './contract.ts';
 
 export type Backend = 'wasm' | 'webgpu';
 export type OnnxRuntime = Pick<typeof Ort, 'env' | 'InferenceSession' | 'Tensor'>;
 
-function shapeOf(session: Ort.InferenceSession, input: string): readonly (number | string)[] {
-  const found = session.inputMetadata.find(({ name }) => name === input);
-  return found?.isTensor ? found.shape : [];
-}
+/** Answers whole hops that follow those of its last call: spectra, or one channel after another. */
+export type Stream = (input: Samples) => Promise<Samples>;
 
 export class Network {
-  private state: Ort.Tensor;
-
   private constructor(
     private readonly ort: OnnxRuntime,
     private readonly session: Ort.InferenceSession,
-    private readonly initialState: Ort.Tensor,
-    readonly bins: number,
-  ) {
-    this.state = initialState;
-  }
+    readonly contract: Contract,
+  ) {}
 
   static async load(ort: OnnxRuntime, model: Uint8Array, backend: Backend): Promise<Network> {
     // More threads would need SharedArrayBuffer.
     ort.env.wasm.numThreads = 1;
+    ort.env.logLevel = 'fatal';
     const session = await ort.InferenceSession.create(model, {
       // WebGPU's default layout gives wrong results for some graphs, without an error.
       executionProviders: [
@@ -35,37 +30,41 @@ export class Network {
     }).catch((cause: unknown) => {
       throw new InputError(`ONNX Runtime cannot load the model: ${String(cause)}`, { cause });
     });
-    const bins = shapeOf(session, 'power')[2];
-    const stateShape = shapeOf(session, 'state');
-    const fixed = stateShape.filter((size) => typeof size === 'number');
-    const outputs = ['gain', 'next_state'].every((name) => session.outputNames.includes(name));
-    if (
-      typeof bins !== 'number' ||
-      fixed.length === 0 ||
-      fixed.length < stateShape.length ||
-      !outputs
-    ) {
-      throw new InputError(
-        'The model must take "power" and "state", and give "gain" and "next_state"',
-      );
-    }
-    const zeros = new Float32Array(fixed.reduce((a, b) => a * b));
-    return new Network(ort, session, new ort.Tensor(zeros, fixed), bins);
+    return new Network(ort, session, contractOf(model, session));
   }
 
-  reset(): void {
-    this.state = this.initialState;
+  /** How many values make up one hop of input. */
+  get hopSize(): number {
+    const { kind, channels, hop } = this.contract;
+    return kind === 'mask' ? 2 * MASK.bins : channels * hop;
   }
 
-  /** Gains for consecutive frames of power, which follow those of the last call. */
-  async run(power: Samples): Promise<Float32Array> {
-    const input = new this.ort.Tensor(power, [1, power.length / this.bins, this.bins]);
-    const { gain, next_state } = await this.session.run({ power: input, state: this.state });
-    if (!(gain?.data instanceof Float32Array) || gain.size !== power.length || !next_state) {
-      throw new InputError('The model must give one float32 gain for each bin of each frame');
-    }
-    this.state = next_state;
-    return gain.data;
+  /** Starts on a new sound. */
+  stream(): Stream {
+    const { kind, channels, stateShape } = this.contract;
+    const names = TENSOR_NAMES[kind];
+    const zeros = new Float32Array(stateShape.reduce((a, b) => a * b, 1));
+    let state: Ort.Tensor = new this.ort.Tensor(zeros, stateShape);
+    return async (input) => {
+      const [shape, size] =
+        kind === 'mask'
+          ? [[1, input.length / this.hopSize, 2, MASK.bins], input.length / 2]
+          : [[1, channels, input.length / channels], input.length];
+      const feeds = { [names.input]: new this.ort.Tensor(input, shape), state };
+      const { [names.output]: output, next_state } = await this.session
+        .run(feeds, { logSeverityLevel: 4 })
+        .catch((cause: unknown) => {
+          throw new InputError(`The model failed as it ran: ${String(cause)}`, { cause });
+        });
+      if (!(output?.data instanceof Float32Array) || output.size !== size)
+        throw new InputError(
+          `The model's "${names.output}" must be float32, and as long as its input.`,
+        );
+      if (next_state?.dims.join() !== stateShape.join())
+        throw new InputError('The model\'s "next_state" must have the shape of "state".');
+      state = next_state;
+      return output.data as Samples;
+    };
   }
 
   release(): Promise<void> {
