@@ -88,6 +88,8 @@ Parameters Audition::choose(const FittingSpace& space, std::span<const Case> cas
                             const Parameters& optimised, bool mayTrade) const {
   // HASPI of a few seconds of speech is this uncertain, so a smaller fall in one case is no veto.
   constexpr double kTolerance = 0.08;
+  // A departure that gains next to nothing here is as likely to harm other talkers as to help.
+  constexpr double kLeastGain = 0.01;
   const std::vector<double> prescribed = scores(cases, space.fittingAt(space.start()));
   for (const float share : {1.0F, 0.5F, 0.25F}) {
     Parameters candidate{};
@@ -97,7 +99,8 @@ Parameters Audition::choose(const FittingSpace& space, std::span<const Case> cas
     std::vector<double> gains = scores(cases, space.fittingAt(candidate));
     std::ranges::transform(gains, prescribed, gains.begin(), std::minus{});
     const bool noneWorse = mayTrade || std::ranges::min(gains) > -kTolerance;
-    if (noneWorse && std::accumulate(gains.begin(), gains.end(), 0.0) >= 0) return candidate;
+    if (noneWorse && std::accumulate(gains.begin(), gains.end(), 0.0) >= kLeastGain)
+      return candidate;
   }
   return space.start();
 }

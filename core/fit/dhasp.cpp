@@ -11,14 +11,18 @@ namespace {
 constexpr size_t kPoints = FittingSpace::kPoints, kSize = FittingSpace::kSize;
 
 /// In units of the loss, which is a correlation. The last makes gain that does not help go away.
-constexpr double kRoughnessCost = 1e-6, kExcessCost = 5e-4, kGainCost = 5e-5;
-
-/// Excess loudness costs its square up to here. Beyond, a straight line keeps one very loud case
-/// from swamping the optimiser's memory of gradient sizes.
-constexpr double kExcessKneeDb = 6;
+constexpr double kRoughnessCost = 1e-6, kGainCost = 5e-5;
 
 /// From halfway, the step shrinks to nothing.
 constexpr float kFirstStepDb = 2;
+/// A restrained objective's step for each unit of gradient, and its share of the step before.
+constexpr float kDbPerSlope = 300, kMomentum = 0.6F;
+
+double differentiated(const Tensor& value, const Tensor& variables, Dhasp::Parameters& gradient) {
+  value.differentiate();
+  for (size_t i = 0; i < gradient.size(); ++i) gradient[i] = variables.gradient(i);
+  return value.number();
+}
 
 /// Carries values at `hz`, which start at row `first` of `rows`, to the spectrogram's bands.
 Tensor interpolation(std::span<const double> hz, size_t first, size_t rows) {
@@ -29,15 +33,23 @@ Tensor interpolation(std::span<const double> hz, size_t first, size_t rows) {
   });
 }
 
+Signal tilted(const Signal& speech, std::span<const double> hz, std::span<const double> db) {
+  return excerpt(convolve(speech, EqualiserDesign::of(hz, db, kFitRateHz).response()), 0,
+                 speech.size());
+}
+
 /// Talkers differ most in their sibilants, and recruitment magnifies the difference. A fitting
 /// must not be too loud for a brighter talker either, and the steeper the recruitment, the wider
 /// the margin has to be.
 Signal brighter(const Signal& speech, const Audiogram& audiogram) {
   const double expansion = expansionOf(static_cast<float>(audiogram.sensorineural().at(4000)));
   const double db = std::min(6 + 0.5 * expansion, 10.0);
-  const auto tilt = EqualiserDesign::of(std::array{1200.0, 3500.0, 6000.0},
-                                        std::array{0.0, db, db + 1}, kFitRateHz);
-  return excerpt(convolve(speech, tilt.response()), 0, speech.size());
+  return tilted(speech, std::array{1200.0, 4000.0, 6000.0}, std::array{0.0, db + 4, db + 2});
+}
+
+/// Nor for one whose voice lies mostly in its lowest harmonics.
+Signal fuller(const Signal& speech) {
+  return tilted(speech, std::array{250.0, 500.0, 1000.0}, std::array{3.0, -1.0, -3.0});
 }
 
 }  // namespace
@@ -61,8 +73,10 @@ Dhasp::Dhasp(const Objective& objective, const Audiogram& audiogram,
     };
     for (const Sound& sound : sounds)
       addCase(atLevel(sound.clean), atLevel(sound.heard), audiogram);
-    if (objective.restrained && dbSpl == kMediumDbSpl)
+    if (objective.restrained && dbSpl == kMediumDbSpl) {
       addCase({}, brighter(sounds.front().clean, audiogram), audiogram);
+      addCase({}, fuller(sounds.front().clean), audiogram);
+    }
   }
   if (objective.restrained) calibrate();
 }
@@ -115,7 +129,7 @@ Tensor Dhasp::aided(const Condition& condition, const Tensor& parameters) const 
   return condition.power * dbToPower(gainDb);
 }
 
-Tensor Dhasp::restraint(size_t index, const Tensor& parameters, const Tensor& output) const {
+Tensor Dhasp::restraint(const Tensor& parameters) const {
   static const Tensor differences = Tensor::constant(kSize, kSize, [](size_t from, size_t to) {
     return to % FittingSpace::kStride + 1 < kPoints
                ? static_cast<int>(from == to + 1) - static_cast<int>(from == to)
@@ -124,22 +138,36 @@ Tensor Dhasp::restraint(size_t index, const Tensor& parameters, const Tensor& ou
   static const Tensor mediumGains = Tensor::constant(
       1, kSize, [](size_t /*row*/, size_t i) { return i < kPoints ? 1.0 / kPoints : 0; });
   const Tensor bends = matmul(parameters - Tensor::constant(kSize, space_.start()), differences);
-  const double offsetDb = conditions_[index].shortfallDb - cases_[index].limitDb;
-  const Tensor excessDb = max(weightedLevel(simulate_(output), aWeightingDb) + offsetDb, 0);
-  return kRoughnessCost * total(bends * bends) +
-         kExcessCost * excessDb * min(excessDb, kExcessKneeDb) +
-         kGainCost * total(parameters * mediumGains);
+  return kRoughnessCost * total(bends * bends) + kGainCost * total(parameters * mediumGains);
 }
 
 double Dhasp::evaluate(size_t index, const Parameters& parameters, Parameters& gradient) const {
   const Condition& condition = conditions_[index];
   const Tensor variables = Tensor::variable(parameters);
-  const Tensor output = aided(condition, variables);
-  Tensor loss = condition.loss ? condition.loss(output) : 0;
-  if (objective_.restrained) loss = loss + restraint(index, variables, output);
-  loss.differentiate();
-  for (size_t i = 0; i < gradient.size(); ++i) gradient[i] = variables.gradient(i);
-  return loss.number();
+  Tensor loss = condition.loss ? condition.loss(aided(condition, variables)) : 0;
+  if (objective_.restrained) loss = loss + restraint(variables);
+  return differentiated(loss, variables, gradient);
+}
+
+double Dhasp::excessLoudness(size_t index, const Parameters& parameters,
+                             Parameters& gradient) const {
+  const Condition& condition = conditions_[index];
+  const Tensor variables = Tensor::variable(parameters);
+  const Tensor level = weightedLevel(simulate_(aided(condition, variables)), aWeightingDb);
+  return differentiated(level, variables, gradient) + condition.shortfallDb - cases_[index].limitDb;
+}
+
+/// A penalty on loudness would not do: HASPI can gain more from it than any fixed price.
+void Dhasp::stepWithinLimits(const Parameters& gradient, float pace) {
+  std::vector<Limit<kSize>> limits = space_.limitsAt(parameters_);
+  for (size_t index = 0; index < conditions_.size(); ++index) {
+    Limit<kSize>& limit = limits.emplace_back();
+    limit.room = static_cast<float>(-excessLoudness(index, parameters_, limit.slopes));
+  }
+  for (size_t i = 0; i < kSize; ++i)
+    lastMove_[i] = kMomentum * lastMove_[i] - pace * kDbPerSlope * gradient[i];
+  lastMove_ = projected(lastMove_, limits, pace * kFirstStepDb);
+  std::ranges::transform(parameters_, lastMove_, parameters_.begin(), std::plus{});
 }
 
 void Dhasp::calibrate() {
@@ -159,7 +187,11 @@ bool Dhasp::step() {
     std::ranges::transform(gradient, part, gradient.begin(), std::plus{});
   }
   const float progress = static_cast<float>(steps_++) / kSteps;
-  adam_.step(parameters_, gradient, kFirstStepDb * std::min(1.0F, 2 * (1 - progress)));
+  const float pace = std::min(1.0F, 2 * (1 - progress));
+  if (objective_.restrained)
+    stepWithinLimits(gradient, pace);
+  else
+    adam_.step(parameters_, gradient, pace * kFirstStepDb);
   parameters_ = space_.constrained(parameters_);
   if (objective_.restrained && (steps_ == kSteps / 2 || steps_ == 3 * kSteps / 4)) calibrate();
   if (objective_.restrained && steps_ == kSteps)

@@ -18,7 +18,7 @@ class Dhasp {
   };
 
   using Parameters = FittingSpace::Parameters;
-  static constexpr size_t kSteps = 60;
+  static constexpr size_t kSteps = 40;
 
   /// Only the attack and release of `speed` are read.
   Dhasp(const Objective& objective, const Audiogram& audiogram, const std::vector<Sound>& sounds,
@@ -33,6 +33,9 @@ class Dhasp {
   /// The loss on one of the sounds at one of the levels, and its gradient.
   double evaluate(size_t index, const Parameters& parameters, Parameters& gradient) const;
 
+  /// How far that sound, after the aid and the loss, is over its limit in dB(A), and the gradient.
+  double excessLoudness(size_t index, const Parameters& parameters, Parameters& gradient) const;
+
  private:
   /// One of `cases_`, as the differentiable model sees it.
   struct Condition {
@@ -45,7 +48,8 @@ class Dhasp {
   void addCase(Signal clean, Signal heard, const Audiogram& audiogram);
   void addSteering(Condition& condition, ConstSamples heard) const;
   Tensor aided(const Condition& condition, const Tensor& parameters) const;
-  Tensor restraint(size_t index, const Tensor& parameters, const Tensor& output) const;
+  Tensor restraint(const Tensor& parameters) const;
+  void stepWithinLimits(const Parameters& gradient, float pace);
   void calibrate();
 
   Objective objective_;
@@ -54,7 +58,7 @@ class Dhasp {
   SpectralLoss simulate_;
   std::vector<Audition::Case> cases_;
   std::vector<Condition> conditions_;
-  Parameters parameters_;
+  Parameters parameters_, lastMove_{};
   Adam<FittingSpace::kSize> adam_;
   size_t steps_ = 0;
 };

@@ -69,4 +69,27 @@ FittingSpace::Parameters FittingSpace::constrained(Parameters parameters) const 
   return parameters;
 }
 
+std::vector<Limit<FittingSpace::kSize>> FittingSpace::limitsAt(const Parameters& parameters) const {
+  std::vector<Limit<kSize>> limits;
+  const auto keepBetween = [&](float least, float most, size_t plus,
+                               std::optional<size_t> minus = {}) {
+    const float value = parameters[plus] - (minus ? parameters[*minus] : 0);
+    for (const float sign : {1.0F, -1.0F}) {
+      Limit<kSize>& limit = limits.emplace_back();
+      limit.room = sign > 0 ? most - value : value - least;
+      limit.slopes[plus] = sign;
+      if (minus) limit.slopes[*minus] = -sign;
+    }
+  };
+  for (size_t i = 0; i < kPoints; ++i) {
+    keepBetween(0, kMostGainDb, i, kLoud + i);
+    keepBetween(0, compressive_ ? kMostCompressionDb : 0, kSoft + i);
+    keepBetween(0, compressive_ ? kMostCompressionDb : 0, kLoud + i);
+    if (!restrained_ || i == 0) continue;
+    const float slope = start_[i] - start_[i - 1];
+    keepBetween(slope - kSteepestDb, slope + kSteepestDb, i, i - 1);
+  }
+  return limits;
+}
+
 }  // namespace earshot

@@ -3,6 +3,7 @@
 
 #include "aid/fitting.h"
 #include "fit/objectives.h"
+#include "fit/projection.h"
 
 namespace earshot {
 
@@ -27,6 +28,9 @@ class FittingSpace {
 
   /// Holds the gains to what an aid can give and, if restrained, near the prescription's shape.
   Parameters constrained(Parameters parameters) const;
+
+  /// The same, as limits on a move from `parameters`.
+  std::vector<Limit<kSize>> limitsAt(const Parameters& parameters) const;
 
  private:
   bool restrained_, compressive_;

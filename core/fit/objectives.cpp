@@ -113,6 +113,9 @@ Loss haspiV2(const ObjectiveInputs& inputs) {
   constexpr double kStoiWeight = 0.3;
   // STOI ignores level, so a floor stands for what is too faint to hear.
   constexpr double kInaudiblePower = 1e-7;
+  // So does a correlation. This variance keeps the far tail of the threshold from counting as
+  // heard.
+  constexpr double kFaintest = 1;
   const auto tracks = [rows = framesWithSpeech(inputs.clean, 64)](const SpectralEar& ear,
                                                                   const Tensor& power) {
     const Tensor cepstra = pickRows(cepstraOf(ear(power)), rows);
@@ -130,7 +133,7 @@ Loss haspiV2(const ObjectiveInputs& inputs) {
     const auto processed = tracks(ear, aided);
     Tensor loss = kWithStoi ? -kStoiWeight * stoi(simulate(aided) + kInaudiblePower) : 0;
     for (size_t band = 0; band < kBands; ++band)
-      loss = loss - cepstralCorrelation(reference[band], processed[band], 0.01) / kBands;
+      loss = loss - cepstralCorrelation(reference[band], processed[band], kFaintest) / kBands;
     return loss;
   };
 }

@@ -8,8 +8,8 @@ namespace earshot {
 namespace {
 
 /// Within a frame the envelope swings widely, and the inner hair cells' adaptation doubles the
-/// swings, so a frame's mean crosses the threshold gradually.
-constexpr double kSoftnessDb = 20;
+/// swings, so a frame's mean crosses the threshold gradually: at it, the mean is 3 dB times this.
+constexpr double kSoftness = 2;
 
 /// The model measures a band's peak amplitude, 3 dB above its RMS.
 Tensor envelopeDb(const Tensor& power) {
@@ -57,7 +57,7 @@ Tensor SpectralEar::operator()(const Tensor& power) const {
   const Tensor compressionDb = min(max(controlDb, kneeDb_), kUpperKneeDbSpl) * slope_;
   const Tensor db = signalDb - compressionDb + (kneeDb_ * slope_ - lossDb_);
   if (variant_ == Variant::kThesis) return max(db, 0);
-  return (db + sqrt(db * db + kSoftnessDb * kSoftnessDb)) * 0.5;
+  return powerToDb(dbToPower(db / kSoftness) + 1) * kSoftness;
 }
 
 Tensor cepstraOf(const Tensor& envelopesDb) {

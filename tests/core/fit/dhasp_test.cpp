@@ -22,25 +22,37 @@ EarFitting optimised(const Objective& objective, const Audiogram& ear) {
   return optimiser.fitting();
 }
 
-TEST(Dhasp, EveryObjectivesGradientMatchesFiniteDifferences) {
+TEST(Dhasp, EveryGradientMatchesFiniteDifferences) {
   constexpr float kStepDb = 0.05F;
   for (const Objective& objective : objectives()) {
     const Dhasp optimiser(objective, preset("N3").left, speechInNoise(), {});
-    // Away from the prescription, so that the restraints act too.
-    Dhasp::Parameters at = optimiser.parameters(), gradient{}, unused{};
-    for (size_t i = 0; i < at.size(); ++i) at[i] += static_cast<float>(1 + i % 3);
-    optimiser.evaluate(0, at, gradient);
-    ASSERT_GT(peak(gradient), 0) << objective.name;
-    for (size_t i = 0; i < at.size(); ++i) {
-      const auto lossAfter = [&](float stepDb) {
-        Dhasp::Parameters moved = at;
-        moved[i] += stepDb;
-        return optimiser.evaluate(0, moved, unused);
-      };
-      EXPECT_NEAR(gradient[i], (lossAfter(kStepDb) - lossAfter(-kStepDb)) / (2 * kStepDb),
-                  0.02 * peak(gradient))
-          << objective.name << ", parameter " << i;
+    for (const auto function : {&Dhasp::evaluate, &Dhasp::excessLoudness}) {
+      // Away from the prescription, so that the restraints act too.
+      Dhasp::Parameters at = optimiser.parameters(), gradient{}, unused{};
+      for (size_t i = 0; i < at.size(); ++i) at[i] += static_cast<float>(1 + i % 3);
+      (optimiser.*function)(0, at, gradient);
+      ASSERT_GT(peak(gradient), 0) << objective.name;
+      for (size_t i = 0; i < at.size(); ++i) {
+        const auto valueAfter = [&](float stepDb) {
+          Dhasp::Parameters moved = at;
+          moved[i] += stepDb;
+          return (optimiser.*function)(0, moved, unused);
+        };
+        EXPECT_NEAR(gradient[i], (valueAfter(kStepDb) - valueAfter(-kStepDb)) / (2 * kStepDb),
+                    0.02 * peak(gradient))
+            << objective.name << ", parameter " << i;
+      }
     }
+  }
+}
+
+// The page plays every step, so the limit must hold on the way and not only at the end.
+TEST(Dhasp, TheDefaultStaysWithinItsLoudnessLimitAtEveryStep) {
+  for (const char* name : {"N4", "N6", "S3"}) {
+    Dhasp optimiser(objectives()[0], preset(name).left, speechInNoise(), {});
+    Dhasp::Parameters unused{};
+    while (optimiser.step())
+      ASSERT_LT(optimiser.excessLoudness(0, optimiser.parameters(), unused), 3) << name;
   }
 }
 
