@@ -1,7 +1,5 @@
 """A talker among noises and other talkers, in rooms from Earshot's own renderer."""
 
-import json
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import fft
 
+from ..training import core
 from ..training.corpus import Corpus
 from ..training.recording import recorded, snr_db
 from ..training.sound import RATE_HZ, Samples, colour
@@ -40,16 +39,11 @@ def room_requests(rng: Generator) -> list[dict[str, float]]:
 
 
 def responses(cache: Path) -> Samples:
-    """[ROOMS, places, ears, TAPS]. Rendering them needs `npm run build`."""
+    """[ROOMS, places, ears, TAPS]."""
     if not cache.exists():
         rng = np.random.default_rng(0)
         requests = [request for _ in range(ROOMS) for request in room_requests(rng)]
-        rendered = subprocess.run(
-            ["node", "--import", "tsx", Path(__file__).with_name("rooms.ts")],
-            input=json.dumps(requests).encode(),
-            stdout=subprocess.PIPE,
-            check=True,
-        ).stdout
+        rendered = core.ask("rooms", requests)
         np.save(cache, np.frombuffer(rendered, np.float32).reshape(ROOMS, -1, 2, TAPS))
     return np.asarray(np.load(cache, mmap_mode="r"))
 

@@ -4,6 +4,7 @@ python -m models.binaural.train CORPUS
 """
 
 from functools import partial
+from pathlib import Path
 
 import torch
 from numpy.random import Generator
@@ -31,7 +32,7 @@ CONTRACT = Contract(
 
 
 def main() -> None:
-    args = loop.arguments(__doc__, "binaural", 11000).parse_args()
+    args = loop.arguments(__doc__, Path("models/binaural.onnx"), 11000).parse_args()
     loop.begin(args)
     network = BinauralTasNet()
     rooms = responses(args.work / "rooms.npy")

@@ -4,6 +4,7 @@ python -m models.denoiser.train CORPUS
 """
 
 from functools import partial
+from pathlib import Path
 
 import torch
 from numpy.random import Generator
@@ -38,7 +39,7 @@ def enhance(network: Denoiser, noisy: Tensor) -> Tensor:
 
 
 def main() -> None:
-    args = loop.arguments(__doc__, "denoiser", 21000).parse_args()
+    args = loop.arguments(__doc__, Path("models/denoiser.onnx"), 21000).parse_args()
     loop.begin(args)
     network = Denoiser()
 

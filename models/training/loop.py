@@ -19,14 +19,14 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BatchLoss = Callable[[Corpus, np.random.Generator], Tensor]
 
 
-def arguments(description: str | None, name: str, steps: int) -> argparse.ArgumentParser:
+def arguments(description: str | None, out: Path, steps: int) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
-    parser.add_argument("--out", type=Path, default=Path(f"models/{name}.onnx"))
+    parser.add_argument("--out", type=Path, default=out)
     return parser
 
 

@@ -85,9 +85,10 @@ async function soundsFor(core: Core, method: string, options: FitOptions): Promi
     return { clean: mono(mixes.clean), heard };
   };
   if (options.noise) return [await inNoise(options.noise)];
-  // The thesis's general fittings see only quiet; ours must also serve in noise.
-  const ours = ['dhasp', 'dhasp-compressive'].includes(method);
-  return [await inNoise(), ...(ours ? [await inNoise(pagePath('sounds/steady.mp3'))] : [])];
+  // The thesis's general fittings see only quiet; ours must also serve in noise, as must any that
+  // is made for a denoiser.
+  const forNoise = options.denoiser ?? ['dhasp', 'dhasp-compressive'].includes(method);
+  return [await inNoise(), ...(forNoise ? [await inNoise(pagePath('sounds/steady.mp3'))] : [])];
 }
 
 export async function fitWith(

@@ -1,0 +1,1 @@
+"""The second stage: a Conv-TasNet amplifier, trained through the hearing loss."""
