@@ -1,7 +1,8 @@
 // Bindings for the measures.
+#include "engine/simulated_recording.h"
 #include "listener/level.h"
 #include "predict/audibility.h"
-#include "predict/measures.h"
+#include "predict/scorer.h"
 #include "predict/unmasking.h"
 #include "predict/words.h"
 #include "values.h"
@@ -9,27 +10,59 @@
 namespace earshot::js {
 namespace {
 
-Signal inPascals(const Floats& sound, double pascalsPerUnit) {
-  Signal x = toSignal(sound);
-  scale(x, pascalsPerUnit);
-  sanitise(x, kMaxPascals);
-  return x;
+EMSCRIPTEN_DECLARE_VAL_TYPE(RecordingValue);
+EMSCRIPTEN_DECLARE_VAL_TYPE(MeasureRows);
+EMSCRIPTEN_DECLARE_VAL_TYPE(ScoreLists);
+
+Recording toRecording(const val& sound, double pascalsPerUnit) {
+  const auto open = [sound, pascalsPerUnit](size_t ear) {
+    return [sound, pascalsPerUnit, ear, start = size_t{0}](Samples piece) mutable {
+      // The view comes second: reading may call the core, and so move its memory.
+      const val samples = sound.call<val>("read", ear, start, piece.size());
+      view(piece).call<void>("set", samples);
+      std::ranges::fill(piece.subspan(samples["length"].as<size_t>()), 0.0F);
+      start += piece.size();
+      scale(piece, pascalsPerUnit);
+      sanitise(piece, kMaxPascals);
+    };
+  };
+  return {sound["rateHz"].as<size_t>(), sound["channelCount"].as<size_t>(),
+          sound["frames"].as<size_t>(), open};
 }
 
-std::optional<double> scoreEar(size_t row, const Floats& reference, size_t referenceRateHz,
-                               const Floats& processed, size_t processedRateHz,
-                               const Floats& simulated, double pascalsPerUnit,
-                               const AudiogramValue& audiogram) {
-  const std::array<Signal, 3> sounds{inPascals(reference, pascalsPerUnit),
-                                     inPascals(processed, pascalsPerUnit),
-                                     inPascals(simulated, pascalsPerUnit)};
-  return score(measures()[row], {sounds[0], referenceRateHz, sounds[1], processedRateHz, sounds[2]},
-               toAudiogram(audiogram));
+val describe(const Measure& measure) {
+  constexpr std::array kGroups{"intelligibility", "quality", "loudness"};
+  val row = val::object();
+  row.set("name", std::string(measure.name));
+  row.set("group", kGroups[static_cast<size_t>(measure.group)]);
+  row.set("parts", std::string(measure.parts));
+  row.set("needsReference", measure.needs.reference);
+  row.set("hasOwnEar", measure.needs.ownEar);
+  row.set("isDistance", measure.isDistance);
+  row.set("advisedSeconds", measure.advisedSeconds);
+  return row;
 }
 
-double audibilityOf(const Floats& sound, double rateHz, double pascalsPerUnit,
+ScoreLists scoreEars(const Numbers& rows, const std::optional<RecordingValue>& reference,
+                     const RecordingValue& processed, double pascalsPerUnit,
+                     const ListenerValue& listenerValue) {
+  const Listener listener = toListener(listenerValue);
+  Comparison sounds{{}, toRecording(processed, pascalsPerUnit), {}};
+  if (reference) sounds.reference = toRecording(*reference, pascalsPerUnit);
+  if (listener.left.hasLoss() || listener.right.hasLoss())
+    sounds.simulated = simulatedRecording(sounds.processed, listener);
+  std::vector<const Measure*> wanted;
+  for (const float row : toSignal(rows)) wanted.push_back(&measures()[static_cast<size_t>(row)]);
+  return listOf<ScoreLists>(score(wanted, sounds, listener), [](const EarValues& ears) {
+    return listOf<val>(ears, [](const Values& values) { return val::array(values); });
+  });
+}
+
+double audibilityOf(const RecordingValue& value, size_t ear, double pascalsPerUnit,
                     const AudiogramValue& audiogram) {
-  return audibility(inPascals(sound, pascalsPerUnit), rateHz, toAudiogram(audiogram));
+  const Recording sound = toRecording(value, pascalsPerUnit);
+  return audibility(sound.frames, sound.open(ear), static_cast<double>(sound.rateHz),
+                    toAudiogram(audiogram));
 }
 
 double unmaskingDb(const FloatsList& speech, const FloatsList& noise, double noiseDbSpl,
@@ -44,21 +77,21 @@ double unmaskingDb(const FloatsList& speech, const FloatsList& noise, double noi
 
 EMSCRIPTEN_BINDINGS(prediction) {
   using namespace emscripten;
+  register_type<RecordingValue>("import('../../web/runtime/recording.ts').Recording");
+  register_type<MeasureRows>("import('../../web/runtime/measures.ts').MeasureRow[]");
+  register_type<ScoreLists>("number[][][]");
+  register_optional<RecordingValue>();
+  register_optional<double>();
   value_object<Words>("Words")
       .field("percent", &Words::percent)
       .field("lowPercent", &Words::lowPercent)
       .field("highPercent", &Words::highPercent);
-  register_optional<double>();
 
-  function("audibility(sound, rateHz, pascalsPerUnit, audiogram)", audibilityOf);
-  function("measureNames", +[] { return namesOf(measures()); });
-  function("measureHasOwnEar(row)", +[](size_t row) { return measures()[row].hasOwnEar; });
+  function("audibility(sound, ear, pascalsPerUnit, audiogram)", audibilityOf);
+  function("measures", +[] { return listOf<MeasureRows>(measures(), describe); });
   function("binauralUnmaskingDb(speech, noise, noiseDbSpl, rateHz, listener, fitting)",
            unmaskingDb);
-  function(
-      "scoreEar(row, reference, referenceRateHz, processed, processedRateHz, simulated, "
-      "pascalsPerUnit, audiogram)",
-      scoreEar);
+  function("scoreEars(rows, reference, processed, pascalsPerUnit, listener)", scoreEars);
   function(
       "wordsUnderstood(haspi, audiogram, audibleShare)",
       +[](double haspi, const AudiogramValue& audiogram, double audibleShare) {

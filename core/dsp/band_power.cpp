@@ -17,17 +17,16 @@ BandPower::BandPower(double rateHz, size_t frames, std::span<const double> centr
     const double below = b > 0 ? centresHz[b - 1] : centre * centre / centresHz[1];
     const double above =
         b + 1 < centresHz.size() ? centresHz[b + 1] : centre * centre / centresHz[b - 1];
-    Band& band =
-        bands_.emplace_back(std::min(static_cast<size_t>(below / binHz), frames / 2), Signal{});
-    for (size_t bin = band.firstBin;
-         bin <= std::min(frames / 2, static_cast<size_t>(above / binHz) + 1); ++bin) {
+    const size_t first = std::min(static_cast<size_t>(below / binHz), frames / 2);
+    const size_t last = std::min(static_cast<size_t>(above / binHz) + 1, frames / 2);
+    bands_.add(first, last + 1, [&](size_t bin) {
       double weight = 0;
       for (int part = 0; part < kParts; ++part) {
         const double hz = (static_cast<double>(bin) + (part + 0.5) / kParts - 0.5) * binHz;
         weight += interpolate(std::array{below, centre, above}, std::array{0.0, 1.0, 0.0}, hz);
       }
-      band.weights.push_back(static_cast<float>(weight * normalise / kParts));
-    }
+      return weight * normalise / kParts;
+    });
   }
 }
 
@@ -35,12 +34,6 @@ const Spectrum& BandPower::spectrumOf(ConstSamples frame) noexcept {
   analysis_.push(frame);
   analysis_.analyse(spectrum_);
   return spectrum_;
-}
-
-void BandPower::pool(ConstSamples bins, Samples bands) const noexcept {
-  for (size_t b = 0; b < bands_.size(); ++b) {
-    bands[b] = dot(&bins[bands_[b].firstBin], bands_[b].weights.data(), bands_[b].weights.size());
-  }
 }
 
 void BandPower::measure(ConstSamples frame, Samples bands) noexcept {

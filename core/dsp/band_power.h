@@ -2,6 +2,7 @@
 // frame's mean square, from one band below the first centre to one above the last.
 #pragma once
 
+#include "dsp/band_weights.h"
 #include "dsp/stft.h"
 
 namespace earshot {
@@ -18,20 +19,15 @@ class BandPower {
   const Spectrum& spectrumOf(ConstSamples frame) noexcept;
 
   /// Sums a value a bin, such as a product of two spectra, into the bands.
-  void pool(ConstSamples bins, Samples bands) const noexcept;
+  void pool(ConstSamples bins, Samples bands) const noexcept { bands_.pool(bins, bands); }
 
   void measure(ConstSamples frame, Samples bands) noexcept;
 
  private:
-  struct Band {
-    size_t firstBin;
-    Signal weights;
-  };
-
   StftAnalysis analysis_;
   Spectrum spectrum_;
   Signal power_;
-  std::vector<Band> bands_;
+  BandWeights bands_;
 };
 
 }  // namespace earshot

@@ -17,6 +17,43 @@ constexpr double kWaveformSeconds = 20;
 constexpr double kAlikeWaveforms = 0.12;
 constexpr double kAlikeEnvelopes = 0.6;
 
+/// Correlation by overlap-save: each run of one signal meets a wider run of the other.
+struct Blocks {
+  Blocks(size_t frames, size_t mostLag)
+      : maxLag(mostLag),
+        fft(RealFft::shared(std::bit_ceil(
+            std::max<size_t>(2 * maxLag + 1 + std::min(2 * maxLag + 1, frames), 32)))),
+        run(fft.size() - 2 * maxLag) {}
+
+  void transform(ConstSamples a, ConstSamples b, size_t start, Spectrum& ofA, Spectrum& ofB) const {
+    const auto from = static_cast<std::ptrdiff_t>(start) - static_cast<std::ptrdiff_t>(maxLag);
+    fft.forward(excerpt(a.subspan(start, std::min(run, a.size() - start)), 0, fft.size()), ofA);
+    fft.forward(excerpt(b, from, fft.size()), ofB);
+  }
+
+  Signal lags(const Spectrum& total) const {
+    Signal correlation(fft.size());
+    fft.inverse(total, correlation);
+    correlation.resize(2 * maxLag + 1);
+    return correlation;
+  }
+
+  size_t maxLag;
+  RealFft& fft;
+  size_t run;
+};
+
+/// The sum of a[n] b[n + lag], for lags from −`maxLag` to `maxLag`.
+Signal crossCorrelation(ConstSamples a, ConstSamples b, size_t maxLag) {
+  const Blocks blocks(a.size(), maxLag);
+  Spectrum total(blocks.fft.size()), left = total, right = total;
+  for (size_t start = 0; start < a.size(); start += blocks.run) {
+    blocks.transform(a, b, start, left, right);
+    total.addProduct(right, left, true);
+  }
+  return blocks.lags(total);
+}
+
 struct Match {
   std::ptrdiff_t lag;
   double coefficient;
@@ -38,29 +75,31 @@ Signal envelopeOf(ConstSamples x, size_t step) {
   return envelope;
 }
 
-double correlationAt(ConstSamples a, ConstSamples b, std::ptrdiff_t lag) {
-  if (lag < 0) std::swap(a, b);
-  const size_t shift = std::min(static_cast<size_t>(std::abs(lag)), b.size());
-  return product(a.first(a.size() - shift), b.subspan(shift));
-}
-
 }  // namespace
 
-Signal crossCorrelation(ConstSamples a, ConstSamples b, size_t maxLag) {
-  const size_t lags = 2 * maxLag + 1;
-  RealFft& fft =
-      RealFft::shared(std::bit_ceil(std::max<size_t>(std::min(2 * lags, lags + a.size()), 32)));
-  const size_t run = fft.size() - 2 * maxLag;
-  Spectrum total(fft.size()), left(fft.size()), right(fft.size());
-  for (size_t start = 0; start < a.size(); start += run) {
-    const auto from = static_cast<std::ptrdiff_t>(start) - static_cast<std::ptrdiff_t>(maxLag);
-    fft.forward(excerpt(a.subspan(start, std::min(run, a.size() - start)), 0, fft.size()), left);
-    fft.forward(excerpt(b, from, fft.size()), right);
-    total.addProduct(right, left, true);
+double correlationAt(ConstSamples a, ConstSamples b, std::ptrdiff_t lag) {
+  if (lag < 0) std::swap(a, b);
+  b = b.subspan(std::min(static_cast<size_t>(std::abs(lag)), b.size()));
+  return product(a.first(std::min(a.size(), b.size())), b);
+}
+
+std::vector<std::complex<double>> complexCorrelation(const ComplexSignal& a, const ComplexSignal& b,
+                                                     size_t maxLag) {
+  const Blocks blocks(a.re.size(), maxLag);
+  const Spectrum empty(blocks.fft.size());
+  Spectrum aRe = empty, aIm = empty, bRe = empty, bIm = empty;
+  Spectrum real = empty, plus = empty, minus = empty;
+  for (size_t start = 0; start < a.re.size(); start += blocks.run) {
+    blocks.transform(a.re, b.re, start, aRe, bRe);
+    blocks.transform(a.im, b.im, start, aIm, bIm);
+    real.addProduct(bRe, aRe, true);
+    real.addProduct(bIm, aIm, true);
+    plus.addProduct(bIm, aRe, true);
+    minus.addProduct(bRe, aIm, true);
   }
-  Signal correlation(fft.size());
-  fft.inverse(total, correlation);
-  correlation.resize(lags);
+  const Signal re = blocks.lags(real), added = blocks.lags(plus), taken = blocks.lags(minus);
+  std::vector<std::complex<double>> correlation(re.size());
+  for (size_t i = 0; i < re.size(); ++i) correlation[i] = {re[i], added[i] - taken[i]};
   return correlation;
 }
 

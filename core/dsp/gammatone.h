@@ -1,16 +1,19 @@
 // Fourth-order gammatone filters, four bands to a vector. Each is a cascade of complex
 // one-pole sections, which stays accurate in single precision where the expanded recursion
-// does not. The simulator and HASPI tap the cascade differently, so there are two outputs.
+// does not. The simulator and the measures tap the cascade differently, so it has several outputs.
 #pragma once
 
-#include <complex>
-
+#include "dsp/complex_vec.h"
 #include "dsp/signal.h"
 
 namespace earshot {
 
 /// The normal auditory filter's equivalent rectangular bandwidth (Glasberg and Moore 1990).
 inline double erbHz(double centreHz) { return 24.7 * (1 + 0.00437 * centreHz); }
+
+/// The ERB-number scale, whose unit is the Cam.
+inline double camAt(double hz) { return 21.366 * std::log10(1 + 0.00437 * hz); }
+inline double hzAtCam(double cam) { return (std::pow(10.0, cam / 21.366) - 1) / 0.00437; }
 
 /// `decayHz` is the b of the impulse response t³ exp(−2πbt) cos(2πft).
 inline std::complex<double> gammatonePole(double centreHz, double decayHz, double rateHz) {
@@ -19,19 +22,14 @@ inline std::complex<double> gammatonePole(double centreHz, double decayHz, doubl
 
 class Gammatone {
  public:
-  struct Output {
-    Vec re, im;
-  };
+  using Output = ComplexVec;
 
-  void setPole(size_t lane, std::complex<double> pole) noexcept {
-    poleRe_[lane] = static_cast<float>(pole.real());
-    poleIm_[lane] = static_cast<float>(pole.imag());
-  }
+  void setPole(size_t lane, std::complex<double> pole) noexcept { pole_.set(lane, pole); }
 
   /// Passes only the real part from section to section, as the MSBG model's filters do.
   Output real(Vec x) noexcept {
     for (Output& s : sections_) {
-      s = turned(s);
+      s = pole_ * s;
       s.re += x;
       x = s.re;
     }
@@ -47,43 +45,65 @@ class Gammatone {
     return {three * section, three * pole.imag() * delay * resonance};
   }
 
-  /// Feeds a sample to the fully complex cascade; read it with `envelope`.
-  void analytic(Vec x) noexcept {
-    sections_[0] = turned(sections_[0]);
+  /// Feeds a sample to the fully complex cascade, and gives 1 / (1 − pz⁻¹)⁴.
+  Output analytic(Vec x) noexcept {
+    sections_[0] = pole_ * sections_[0];
     sections_[0].re += x;
-    for (size_t i = 1; i < sections_.size(); ++i) {
-      const Output s = turned(sections_[i]);
-      sections_[i] = {s.re + sections_[i - 1].re, s.im + sections_[i - 1].im};
-    }
+    for (size_t i = 1; i < sections_.size(); ++i)
+      sections_[i] = pole_ * sections_[i] + sections_[i - 1];
+    return sections_.back();
   }
 
-  /// The magnitude of (1 + 2pz⁻¹)² / (1 − pz⁻¹)⁴, HASPI's filter (Kates 2013). In terms of
+  /// After `analytic`: (1 + 2pz⁻¹)² / (1 − pz⁻¹)⁴, HASPI's filter (Kates 2013). In terms of
   /// one section u = 1 / (1 − pz⁻¹), that is 9u⁴ − 12u³ + 4u², so the zeros cost no state.
-  Vec envelope() const noexcept {
+  Output withZeros() const noexcept {
     const auto& s = sections_;
-    const Vec re = 9.0F * s[3].re - 12.0F * s[2].re + 4.0F * s[1].re;
-    const Vec im = 9.0F * s[3].im - 12.0F * s[2].im + 4.0F * s[1].im;
-    return sqrt(re * re + im * im);
+    return {9.0F * s[3].re - 12.0F * s[2].re + 4.0F * s[1].re,
+            9.0F * s[3].im - 12.0F * s[2].im + 4.0F * s[1].im};
   }
 
-  /// The factor that makes `envelope` the amplitude of a tone at the centre frequency.
+  Vec envelope() const noexcept { return abs(withZeros()); }
+
+  /// The factors that give `analytic` and `envelope` the amplitude of a tone at the centre.
+  static double analyticScale(std::complex<double> pole) {
+    return 2 * std::pow(1 - std::abs(pole), 4);
+  }
   static double envelopeScale(std::complex<double> pole) {
-    const double radius = std::abs(pole);
-    return 2 * std::pow(1 - radius, 4) / std::pow(1 + 2 * radius, 2);
+    return analyticScale(pole) / std::pow(1 + 2 * std::abs(pole), 2);
   }
 
   /// Call every few dozen samples; see `flushed`.
   void flush() noexcept {
-    for (Output& s : sections_) s = {flushed(s.re), flushed(s.im)};
+    for (Output& s : sections_) s = flushed(s);
   }
 
  private:
-  Output turned(Output s) const noexcept {
-    return {poleRe_ * s.re - poleIm_ * s.im, poleRe_ * s.im + poleIm_ * s.re};
+  Output pole_{};
+  std::array<Output, 4> sections_{};
+};
+
+/// Four normal auditory filters, each one ERB wide. The real part of the output is the band's
+/// waveform, and its magnitude the band's envelope.
+class AuditoryFilters {
+ public:
+  /// `centreHzOf` takes a lane.
+  template <typename Centre>
+  AuditoryFilters(double rateHz, double gain, Centre centreHzOf) : gain_(static_cast<float>(gain)) {
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      const double hz = centreHzOf(lane);
+      const auto pole = gammatonePole(hz, 1.019 * erbHz(hz), rateHz);
+      filter_.setPole(lane, pole);
+      scale_[lane] = static_cast<float>(Gammatone::analyticScale(pole));
+    }
   }
 
-  Vec poleRe_{}, poleIm_{};
-  std::array<Output, 4> sections_{};
+  ComplexVec operator()(float x) noexcept { return scale_ * filter_.analytic(splat(gain_ * x)); }
+  void flush() noexcept { filter_.flush(); }
+
+ private:
+  Gammatone filter_;
+  Vec scale_{};
+  float gain_;
 };
 
 }  // namespace earshot

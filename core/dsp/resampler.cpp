@@ -45,12 +45,24 @@ inline float Resampler::next(ConstSamples padded, Position& position) const noex
   return sample;
 }
 
-Signal Resampler::operator()(ConstSamples x) const {
-  if (up_ == down_) return {x.begin(), x.end()};
-  const Signal padded = excerpt(x, -static_cast<std::ptrdiff_t>(reach_), x.size() + taps_);
-  Signal y(static_cast<size_t>((std::uint64_t{x.size()} * up_ + down_ - 1) / down_));
+Signal Resampler::operator()(size_t frames, const Reader& read) const {
+  constexpr size_t kPiece = 16384;
+  Signal y(static_cast<size_t>((std::uint64_t{frames} * up_ + down_ - 1) / down_));
+  if (up_ == down_) {
+    for (size_t start = 0; start < frames; start += kPiece)
+      read(Samples(y).subspan(start, std::min(kPiece, frames - start)));
+    return y;
+  }
+  Signal piece(kPiece + taps_);
+  read(Samples(piece).subspan(reach_));
   Position position;
-  for (float& sample : y) sample = next(padded, position);
+  for (float& sample : y) {
+    if (position.start > kPiece) {
+      const auto used = static_cast<std::ptrdiff_t>(std::exchange(position.start, 0));
+      read({std::shift_left(piece.begin(), piece.end(), used), piece.end()});
+    }
+    sample = next(piece, position);
+  }
   return y;
 }
 

@@ -1,7 +1,7 @@
 // Polyphase resampling with a Kaiser-windowed sinc, without delay.
 #pragma once
 
-#include "dsp/signal.h"
+#include "dsp/reader.h"
 
 namespace earshot {
 
@@ -11,13 +11,17 @@ class Resampler {
     /// The sinc's zero crossings on each side, at the lower of the two rates.
     double zeroCrossings = 32;
     double kaiserBeta = 9;
+
+    bool operator==(const Params&) const = default;
   };
 
   class Stream;
 
   Resampler(size_t fromHz, size_t toHz, Params params);
 
-  Signal operator()(ConstSamples x) const;
+  Signal operator()(ConstSamples x) const { return (*this)(x.size(), readerOf(x)); }
+  /// Holds only a piece of the input at a time.
+  Signal operator()(size_t frames, const Reader& read) const;
 
  private:
   struct Position {

@@ -28,6 +28,12 @@ Signal hann(size_t size, double margin) {
   return window;
 }
 
+Signal hamming(size_t size) {
+  Signal window = hann(size, 0);
+  for (float& weight : window) weight = 0.08F + 0.92F * weight;
+  return window;
+}
+
 Signal quarterHopWindow(size_t hop) {
   Signal window = hann(4 * hop, 0.5);
   scale(window, 1 / std::sqrt(1.5));

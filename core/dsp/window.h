@@ -9,6 +9,9 @@ namespace earshot {
 /// window, 0.5 one that overlaps to a constant, and 1 MATLAB's `hanning`.
 Signal hann(size_t size, double margin);
 
+/// The symmetric Hamming window.
+Signal hamming(size_t size);
+
 /// Four hops long. Used for both analysis and synthesis, it overlaps to one.
 Signal quarterHopWindow(size_t hop);
 

@@ -6,13 +6,15 @@
 
 namespace earshot {
 
-double audibility(ConstSamples pascals, double rateHz, const Audiogram& audiogram) {
+double audibility(size_t samples, const Reader& pascals, double rateHz,
+                  const Audiogram& audiogram) {
   constexpr double kRangeDb = 30;
   BandPower bands(rateHz, RealFft::sizeNear(0.04 * rateHz), kSpeechBandHz);
-  const size_t frames = pascals.size() / bands.frames();
-  Signal power(bands.bands()), mean(bands.bands());
+  const size_t frames = samples / bands.frames();
+  Signal frame(bands.frames()), power(bands.bands()), mean(bands.bands());
   for (size_t i = 0; i < frames; ++i) {
-    bands.measure(pascals.subspan(i * bands.frames(), bands.frames()), power);
+    pascals(frame);
+    bands.measure(frame, power);
     const float share = 1 / static_cast<float>(frames);
     addAlong(mean, power, share, share);
   }

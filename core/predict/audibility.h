@@ -2,12 +2,16 @@
 // audibility, without its masking. Speech spans 15 dB on each side of its level in a band.
 #pragma once
 
-#include "dsp/signal.h"
+#include "dsp/reader.h"
 #include "listener/audiogram.h"
 
 namespace earshot {
 
 /// From 0 to 1.
-double audibility(ConstSamples pascals, double rateHz, const Audiogram& audiogram);
+double audibility(size_t samples, const Reader& pascals, double rateHz, const Audiogram& audiogram);
+
+inline double audibility(ConstSamples pascals, double rateHz, const Audiogram& audiogram) {
+  return audibility(pascals.size(), readerOf(pascals), rateHz, audiogram);
+}
 
 }  // namespace earshot

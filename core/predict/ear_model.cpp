@@ -69,7 +69,7 @@ void filterBands(ConstSamples x, size_t firstBand, const Lanes& bandwidths, Take
     for (size_t i = start; i < std::min(start + kFlushEvery, count); ++i) {
 #pragma GCC unroll 3
       for (size_t t = 0; t < kEnvelopeStep; ++t) filter.analytic(splat(x[i * kEnvelopeStep + t]));
-      take(i, scale * filter.envelope());
+      take(i, scale * abs(filter.withZeros()));
     }
     filter.flush();
   }

@@ -1,47 +1,53 @@
 #include "predict/measures.h"
 
-#include <algorithm>
-
-#include "dsp/correlation.h"
 #include "predict/haspi.h"
+#include "predict/mbstoi.h"
 #include "predict/stoi.h"
 
 namespace earshot {
 namespace {
 
-template <auto kMeasure>
-std::optional<double> withoutEar(ConstSamples reference, ConstSamples processed,
-                                 const Audiogram& /*unused*/) {
-  return kMeasure(reference, processed);
+using Ears = std::span<const EarSounds>;
+using enum Measure::Group;
+
+Values valuesOf(double value) { return {value}; }
+template <size_t kCount>
+Values valuesOf(const std::array<double, kCount>& values) {
+  return {values.begin(), values.end()};
+}
+template <typename Result>
+Values valuesOf(const std::optional<Result>& result) {
+  return result ? valuesOf(*result) : Values{};
 }
 
+// Each of these calls a measure with the arguments that it takes.
+template <auto kMeasure>
+Values ofPair(Ears ears) {
+  return valuesOf(kMeasure(ears[0].reference, ears[0].processed));
+}
+template <auto kMeasure>
+Values withEar(Ears ears) {
+  return valuesOf(kMeasure(ears[0].reference, ears[0].processed, *ears[0].audiogram));
+}
+
+Values mbstoiOf(Ears ears) {
+  const EarSounds &left = ears.front(), &right = ears.back();
+  return valuesOf(mbstoi({left.reference, right.reference}, {left.processed, right.processed}));
+}
+
+constexpr Resampler::Params kShortFilter{10, 5}, kLongFilter{18, 5.65};
+constexpr Measure::Rate kEarRate{kEarRateHz, kEarRateHz, kShortFilter};
+constexpr Measure::Rate kStoiRate{kStoiRateHz, kStoiRateHz, kLongFilter};
+
 constexpr std::array kMeasures{
-    Measure{"haspi", kEarRateHz, {10, 5}, true, haspi},
-    Measure{"stoi", kStoiRateHz, {18, 5.65}, false, withoutEar<stoi>},
-    Measure{"estoi", kStoiRateHz, {18, 5.65}, false, withoutEar<estoi>},
+    Measure{"haspi", kIntelligibility, {.rate = kEarRate, .ownEar = true}, withEar<haspi>},
+    Measure{"stoi", kIntelligibility, {kStoiRate}, ofPair<stoi>},
+    Measure{"estoi", kIntelligibility, {kStoiRate}, ofPair<estoi>},
+    Measure{"mbstoi", kIntelligibility, {.rate = kStoiRate, .bothEars = true}, mbstoiOf},
 };
 
 }  // namespace
 
 std::span<const Measure> measures() { return kMeasures; }
-
-std::optional<double> score(const Measure& measure, const Comparison& sounds,
-                            const Audiogram& audiogram) {
-  const Resampler resample(sounds.processedRateHz, measure.rateHz, measure.resampling);
-  const Signal reference =
-      sounds.referenceRateHz == sounds.processedRateHz
-          ? resample(sounds.reference)
-          : Resampler(sounds.referenceRateHz, measure.rateHz, measure.resampling)(sounds.reference);
-  Signal processed = resample(sounds.processed);
-  const std::ptrdiff_t delay = findDelay(reference, processed, static_cast<double>(measure.rateHz));
-  if (!sounds.simulated.empty()) processed = resample(sounds.simulated);
-
-  const std::ptrdiff_t first = std::max<std::ptrdiff_t>(0, -delay);
-  const std::ptrdiff_t end = std::min(std::ssize(reference), std::ssize(processed) - delay);
-  if (end <= first) return std::nullopt;
-  const auto shared = static_cast<size_t>(end - first);
-  return measure.compute({reference.data() + first, shared},
-                         {processed.data() + first + delay, shared}, audiogram);
-}
 
 }  // namespace earshot

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "dsp/stft.h"
-#include "dsp/window.h"
+#include "dsp/frame_spectra.h"
+#include "predict/stoi_frames.h"
 
 namespace earshot {
 namespace {
 
-constexpr size_t kFrame = 256, kHop = 128, kFftSize = 512;
-constexpr size_t kBands = 15, kGroups = ceilDiv(kBands, kLanes);
-constexpr size_t kSegmentFrames = 30;
-constexpr double kDynamicRangeDb = 40;
+constexpr size_t kGroups = ceilDiv(kStoiBands, kLanes);
 /// Distortion counts down to a signal-to-distortion ratio of −15 dB.
 constexpr float kClip = 6.62341325F;
 constexpr float kTiny = 1e-30F;
@@ -22,57 +19,20 @@ using Bands = std::array<Vec, kGroups>;
 using Segment = std::array<Bands, kSegmentFrames>;
 using SegmentView = std::span<const Bands, kSegmentFrames>;
 
-size_t frameCount(size_t samples) { return samples > kFrame ? ceilDiv(samples - kFrame, kHop) : 0; }
-
-/// Where the frames start that are within the dynamic range of the loudest.
-std::vector<size_t> framesWithSpeech(ConstSamples x, const Signal& window) {
-  Signal energies(frameCount(x.size()));
-  Signal frame(kFrame);
-  for (size_t i = 0; i < energies.size(); ++i) {
-    std::ranges::transform(x.subspan(i * kHop, kFrame), window, frame.begin(), std::multiplies{});
-    energies[i] = dot(frame.data(), frame.data(), kFrame);
-  }
-  const double threshold = peak(energies) * dbToGain(-2 * kDynamicRangeDb);
-  std::vector<size_t> starts;
-  for (size_t i = 0; i < energies.size(); ++i) {
-    if (energies[i] > threshold) starts.push_back(i * kHop);
-  }
-  return starts;
-}
-
-/// Joins the chosen frames by overlap-add, and takes that signal's third-octave amplitudes.
-std::vector<Bands> envelopes(ConstSamples x, const std::vector<size_t>& starts,
-                             const Signal& window) {
-  std::array<size_t, kBands + 1> edges{};
-  for (size_t band = 0; band <= kBands; ++band) {
-    edges[band] = framesIn(150 * std::exp2((static_cast<double>(band) - 0.5) / 3),
-                           double{kFftSize} / kStoiRateHz);
-  }
-  // Scaling to a common peak keeps very quiet sound inside single precision.
-  const float normalise = 1 / (peak(x) + kTiny);
-  StftAnalysis analysis(window, kFftSize);
-  Spectrum spectrum(kFftSize);
-  Signal hop(kHop), power(spectrum.size());
-  std::vector<Bands> result;
-  result.reserve(starts.size());
-  for (size_t i = 0; i < starts.size(); ++i) {
-    const float* earlier = &x[starts[i == 0 ? 0 : i - 1] + kHop];
-    const float overlap = i == 0 ? 0 : 1;
-    for (size_t t = 0; t < kHop; t += kLanes) {
-      store(&hop[t], normalise * (load(&window[t]) * load(&x[starts[i] + t]) +
-                                  overlap * load(&window[kHop + t]) * load(earlier + t)));
-    }
-    analysis.push(hop);
-    if (i == 0) continue;
-    analysis.analyse(spectrum);
+std::vector<Bands> envelopes(ConstSamples x, const std::vector<size_t>& starts) {
+  const auto edges = stoiBandEdges();
+  JoinedFrames frames(x, starts, unitPeakGain(x));
+  Signal power(roundUp(edges.back(), kLanes));
+  std::vector<Bands> result(frames.size());
+  for (Bands& bands : result) {
+    const Spectrum& spectrum = frames.next();
     for (size_t k = 0; k < edges.back(); k += kLanes) store(&power[k], spectrum.power(k));
-    Bands& bands = result.emplace_back();
-    for (size_t band = 0; band < kBands; ++band) {
+    for (size_t band = 0; band < kStoiBands; ++band) {
       Vec total{};
       size_t k = edges[band];
       for (; k + kLanes <= edges[band + 1]; k += kLanes) total += load(&power[k]);
       bands[band / kLanes][band % kLanes] =
-          std::accumulate(&power[k], &power[edges[band + 1]], sum(total));
+          std::accumulate(&power[k], power.data() + edges[band + 1], sum(total));
     }
     for (Vec& group : bands) group = sqrt(group);
   }
@@ -116,7 +76,7 @@ float clippedCorrelation(SegmentView x, SegmentView y) {
   for (size_t t = 0; t < kSegmentFrames; ++t) {
     total += (a[t][0] * b[t][0] + a[t][1] * b[t][1]) + (a[t][2] * b[t][2] + a[t][3] * b[t][3]);
   }
-  return sum(total) / kBands;
+  return sum(total) / kStoiBands;
 }
 
 float spectralCorrelation(SegmentView x, SegmentView y) {
@@ -135,7 +95,7 @@ float spectralCorrelation(SegmentView x, SegmentView y) {
     const Vec totals = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     const float aTotal = totals[3], bTotal = sum(bSum);
     const Vec centred =
-        totals - Vec{aTotal * aTotal, bTotal * bTotal, aTotal * bTotal, 0} * (1.0F / kBands);
+        totals - Vec{aTotal * aTotal, bTotal * bTotal, aTotal * bTotal, 0} * (1.0F / kStoiBands);
     const float spread = centred[0] * centred[1];
     if (spread > 1e-14F) total += centred[2] / std::sqrt(spread);
   }
@@ -144,11 +104,10 @@ float spectralCorrelation(SegmentView x, SegmentView y) {
 
 std::optional<double> meanOverSegments(ConstSamples reference, ConstSamples processed,
                                        float (*correlation)(SegmentView, SegmentView)) {
-  const Signal window = hann(kFrame, 1);
-  const std::vector<size_t> starts = framesWithSpeech(reference, window);
+  const std::vector<size_t> starts = framesWithSpeech(reference);
   if (starts.size() <= kSegmentFrames) return std::nullopt;
-  const std::vector<Bands> x = envelopes(reference, starts, window);
-  const std::vector<Bands> y = envelopes(processed, starts, window);
+  const std::vector<Bands> x = envelopes(reference, starts);
+  const std::vector<Bands> y = envelopes(processed, starts);
   const size_t segments = x.size() - kSegmentFrames + 1;
   double total = 0;
   for (size_t i = 0; i < segments; ++i) {

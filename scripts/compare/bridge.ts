@@ -2,27 +2,31 @@
 // Sound travels as files of raw floats. Each reply has the CPU time that the call took.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import type { EarFitting } from '../../web/formats/fitting.ts';
+import type { EarFitting, Lowering } from '../../web/formats/fitting.ts';
 import type { Audiogram } from '../../web/formats/listener.ts';
 import { loadCore } from '../../web/node/assets.ts';
 import { loadDenoiser } from '../../web/node/denoisers.ts';
 import { type Audio, channelAt } from '../../web/runtime/audio.ts';
 import { render } from '../../web/runtime/render.ts';
-import { score } from '../../web/runtime/score.ts';
+import { metricsNamed } from '../../web/runtime/measures.ts';
+import { scoreAll } from '../../web/runtime/score.ts';
 import { prescribe } from '../../web/runtime/tables.ts';
 
 interface Request {
-  /** A measure's name, or none to render. */
+  /** Metrics' names with commas between, or none to render. */
   measure?: string;
   input: string;
   /** The reference, or where the rendered sound goes. */
   other: string;
   rateHz: number;
+  /** Of both files, one after the other; 1 by default. */
+  channels?: number;
   audiogram: Audiogram;
   fullScaleDbSpl: number;
   aid?: string;
   /** Instead of `aid`: one ear's fitting. */
   fitting?: EarFitting;
+  lowering?: Lowering;
   denoiser?: string;
   simulate?: boolean;
   networkLagMs?: number;
@@ -31,27 +35,33 @@ interface Request {
 const core = await loadCore();
 const denoisers = new Map<string, Awaited<ReturnType<typeof loadDenoiser>>>();
 
-async function prepare(request: Request): Promise<() => Promise<number | Audio>> {
-  const { measure, rateHz, audiogram, aid, networkLagMs } = request;
-  const read = (path: string): Audio => ({
-    rateHz,
-    channels: [new Float32Array(new Uint8Array(readFileSync(path)).buffer)],
-  });
+type Work = () => Record<string, number> | Promise<Audio>;
+
+async function prepare(request: Request): Promise<Work> {
+  const { measure, rateHz, channels = 1, audiogram, aid, lowering, networkLagMs } = request;
+  const read = (path: string): Audio => {
+    const all = new Float32Array(new Uint8Array(readFileSync(path)).buffer);
+    const frames = all.length / channels;
+    const channel = (_: unknown, c: number) => all.subarray(c * frames, (c + 1) * frames);
+    return { rateHz, channels: Array.from({ length: channels }, channel) };
+  };
   const input = read(request.input);
   const listener = { left: audiogram, right: audiogram };
   const pascalsPerUnit = core.dbSplToPascals(request.fullScaleDbSpl);
   if (measure) {
     const reference = read(request.other);
-    return () => score(core, measure, { reference, processed: input, listener, pascalsPerUnit });
+    const metrics = metricsNamed(core, measure.split(','));
+    return () => scoreAll(core, metrics, { reference, processed: input, listener, pascalsPerUnit });
   }
   const name = request.denoiser ?? 'none';
   const denoiser = denoisers.get(name) ?? (await loadDenoiser({ denoiser: name }));
   denoisers.set(name, denoiser);
-  const fitting = aid
+  const gains = aid
     ? prescribe(core, aid, listener)
     : request.fitting
       ? { left: request.fitting, right: request.fitting }
       : undefined;
+  const fitting = gains && { ...gains, lowering };
   const loss = request.simulate ? listener : undefined;
   return () => render(core, input, { denoiser, fitting, loss, pascalsPerUnit, networkLagMs });
 }
@@ -60,9 +70,11 @@ for await (const line of createInterface(process.stdin)) {
   const request = JSON.parse(line) as Request;
   const work = await prepare(request);
   const started = process.cpuUsage();
-  const result = await work();
+  const result = work();
+  if (result instanceof Promise) await result;
   const { user, system } = process.cpuUsage(started);
-  if (typeof result !== 'number') writeFileSync(request.other, channelAt(result.channels, 0));
-  const value = typeof result === 'number' ? result : 0;
-  console.log(JSON.stringify({ value, cpuSeconds: (user + system) / 1e6 }));
+  if (result instanceof Promise)
+    writeFileSync(request.other, channelAt((await result).channels, 0));
+  const values = result instanceof Promise ? {} : result;
+  console.log(JSON.stringify({ values, cpuSeconds: (user + system) / 1e6 }));
 }

@@ -41,7 +41,9 @@ class Earshot:
             sound.astype(np.float32).tofile(path)
         return str(path)
 
-    def call(self, x: Sound, rate: int, levels: tuple[float, ...], **request: object) -> float:
+    def call(
+        self, x: Sound, rate: int, levels: tuple[float, ...], **request: object
+    ) -> dict[str, float]:
         assert self.node.stdin and self.node.stdout
         audiogram = {"frequenciesHz": FREQUENCIES_HZ, "levelsDbHl": levels}
         request |= {"input": self.path("input", x), "rateHz": rate, "audiogram": audiogram}
@@ -52,7 +54,7 @@ class Earshot:
         )
         reply = json.loads(self.node.stdout.readline())
         self.cpu_seconds = reply["cpuSeconds"]
-        return float(reply["value"])
+        return dict(reply["values"])
 
     def render(
         self, x: Sound, rate: int, levels: tuple[float, ...] = NORMAL, **chain: object
@@ -68,4 +70,16 @@ class Earshot:
         rate: int,
         levels: tuple[float, ...] = NORMAL,
     ) -> float:
-        return self.call(x, rate, levels, measure=measure, other=self.path("reference", reference))
+        return self.scores(measure, reference, x, rate, levels)[measure]
+
+    def scores(
+        self,
+        measures: str,
+        reference: Sound,
+        x: Sound,
+        rate: int,
+        levels: tuple[float, ...] = NORMAL,
+    ) -> dict[str, float]:
+        """With their parts. A sound with two ears has a row for each."""
+        other = self.path("reference", reference)
+        return self.call(x, rate, levels, measure=measures, other=other, channels=x.ndim)

@@ -48,6 +48,7 @@ class Material:
 
     def __init__(self, corpus: Path, seed: int) -> None:
         self.rng = np.random.default_rng(seed)
+        self.corpus = corpus
         self.sentences = sorted((corpus / "speech/test").glob("*.flac"))
         self.noises = sorted((corpus / "noise/test").glob("*.opus"))
         if not self.sentences:
@@ -67,6 +68,13 @@ class Material:
     def noise(self, rate: int, frames: int, db_spl: float, index: int | None = None) -> Sound:
         x = read(self.noises[self.rng.integers(len(self.noises)) if index is None else index], rate)
         return at_level(np.resize(np.roll(x, self.rng.integers(len(x))), frames), db_spl)
+
+    def placed(self, x: Sound, rate: int) -> Sound:
+        """At a head's two ears, from a random direction."""
+        paths = sorted((self.corpus / "impulse-responses/kemar-anechoic").glob("*.wav"))
+        response, file_rate = soundfile.read(paths[self.rng.integers(len(paths))])
+        ears = signal.fftconvolve(x[None], resample(response, file_rate, rate).T)[:, : len(x)]
+        return np.asarray(ears * np.std(x) / np.std(ears))
 
     def audiogram(self, loss_class: str) -> tuple[float, ...]:
         """A random flat or sloping audiogram of that class, in steps of 5 dB up to 95."""

@@ -79,7 +79,7 @@ export class Monitor {
     const spoken = core.pascalsToDbSpl(levelsOf(core, reference).rms) > LEAST_SPEECH_DB_SPL;
     const processed = { rateHz, channels: recent.slice(2) };
     const ears = spoken
-      ? await haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 })
+      ? haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 })
       : [];
     this.nextTraceMs = started + Math.max(1000 * TRACE_SECONDS, 5 * (performance.now() - started));
     return { words: wordsOf(core, ears) };

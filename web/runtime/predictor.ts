@@ -113,7 +113,7 @@ export class Predictor {
       const reference = this.audio(clean.slice(0, channels));
       return {
         unmaskingDb,
-        ears: await haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 }),
+        ears: haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 }),
       };
     });
   }

@@ -1,72 +1,74 @@
-// Intelligibility measures, for the better ear.
+// Scores by the core's measures, for the better ear.
 import type { Words } from '#core';
 import type { Audiogram, Listener } from '../formats/listener.ts';
-import { type Audio, channelAt, frameCount } from './audio.ts';
+import type { Audio } from './audio.ts';
 import type { Core } from './core.ts';
 import { InputError } from './input-error.ts';
 import { levelsOf } from './levels.ts';
-import { earsAlike, render } from './render.ts';
-import { rowNamed } from './tables.ts';
+import { type Metric, metricNamed, WORDS } from './measures.ts';
+import { type Recording, recordingOf, secondsOf } from './recording.ts';
 
-/** The ear model holds its envelopes in memory. */
-export const LONGEST_SCORED_MINUTES = 20;
+/** The core holds one ear's two sounds, at up to 32 kHz. */
+export const LONGEST_SCORED_MINUTES = 60;
 
 export interface Comparison {
-  reference: Audio;
+  /** Some measures need none. */
+  reference?: Audio | Recording;
   /** The sound at the ear, before any loss. */
-  processed: Audio;
+  processed: Audio | Recording;
   listener: Listener;
   pascalsPerUnit: number;
 }
 
 interface EarScore {
+  /** The measure's own value, and then its parts'. */
+  values: number[];
   value: number;
   audiogram: Audiogram;
   /** 0 for the left, 1 for the right. */
   ear: number;
 }
 
-/** One score for each ear that has enough of the reference; ears that are alike give one. */
-async function scoreEars(core: Core, name: string, sounds: Comparison): Promise<EarScore[]> {
-  const { reference, processed, listener, pascalsPerUnit } = sounds;
-  const row = rowNamed(core.measureNames(), name, 'measure');
-  const impaired = [listener.left, listener.right].some((ear) => ear.levelsDbHl.some(Boolean));
-  const simulated =
-    impaired && !core.measureHasOwnEar(row)
-      ? (await render(core, processed, { loss: listener, pascalsPerUnit })).channels
-      : [];
-  const oneEar = earsAlike(listener) && reference.channels.length + processed.channels.length === 2;
-  return (oneEar ? [listener.left] : [listener.left, listener.right]).flatMap((audiogram, ear) => {
-    const value = core.scoreEar(
-      row,
-      channelAt(reference.channels, ear),
-      reference.rateHz,
-      channelAt(processed.channels, ear),
-      processed.rateHz,
-      channelAt(simulated, ear),
-      pascalsPerUnit,
-      audiogram,
+/**
+ * For each row of the core's table, a score for each ear that has enough of the reference. Ears
+ * that are alike give one, and so does a measure that joins them.
+ */
+function scoreEars(core: Core, rows: number[], sounds: Comparison): EarScore[][] {
+  const { listener, pascalsPerUnit } = sounds;
+  const processed = recordingOf(sounds.processed);
+  const reference = sounds.reference && recordingOf(sounds.reference);
+  if ([reference ?? processed, processed].some((x) => secondsOf(x) > 60 * LONGEST_SCORED_MINUTES)) {
+    throw new InputError(
+      `Sounds over ${LONGEST_SCORED_MINUTES} minutes cannot be scored. Split them.`,
     );
-    return value === undefined ? [] : [{ value, audiogram, ear }];
-  });
+  }
+  return core.scoreEars(rows, reference, processed, pascalsPerUnit, listener).map((ears) =>
+    ears.flatMap((values, ear) => {
+      const [value] = values;
+      const audiogram = ear === 0 ? listener.left : listener.right;
+      return value === undefined ? [] : [{ values, value, audiogram, ear }];
+    }),
+  );
 }
 
-export interface HaspiScore extends EarScore {
+export interface HaspiScore extends Omit<EarScore, 'values'> {
   /** How much of the sound is over this ear's thresholds, from 0 to 1. */
   audibleShare: number;
 }
 
-export async function haspiOfEars(core: Core, sounds: Comparison): Promise<HaspiScore[]> {
-  const { channels, rateHz } = sounds.processed;
-  return (await scoreEars(core, 'haspi', sounds)).map((score) => ({
-    ...score,
-    audibleShare: core.audibility(
-      channelAt(channels, score.ear),
-      rateHz,
-      sounds.pascalsPerUnit,
-      score.audiogram,
-    ),
+function withAudibility(core: Core, ears: EarScore[], sounds: Comparison): HaspiScore[] {
+  const processed = recordingOf(sounds.processed);
+  return ears.map(({ value, audiogram, ear }) => ({
+    value,
+    audiogram,
+    ear,
+    audibleShare: core.audibility(processed, ear, sounds.pascalsPerUnit, audiogram),
   }));
+}
+
+export function haspiOfEars(core: Core, sounds: Comparison): HaspiScore[] {
+  const [ears = []] = scoreEars(core, [metricNamed(core, 'haspi').row], sounds);
+  return withAudibility(core, ears, sounds);
 }
 
 /** The words that the better ear gets. */
@@ -77,22 +79,56 @@ export function wordsOf(core: Core, ears: HaspiScore[]): Words | undefined {
   return words.toSorted((a, b) => b.percent - a.percent)[0];
 }
 
-/** The better ear's score by a measure, or its percentage of `words`; or else an InputError. */
-export async function score(core: Core, name: string, sounds: Comparison): Promise<number> {
-  const { reference, processed } = sounds;
-  if ([reference, processed].some((x) => frameCount(x) / x.rateHz > 60 * LONGEST_SCORED_MINUTES)) {
-    throw new InputError(
-      `Sounds over ${LONGEST_SCORED_MINUTES} minutes cannot be scored. Split them.`,
-    );
-  }
-  const best =
-    name === 'words'
-      ? wordsOf(core, await haspiOfEars(core, sounds))?.percent
-      : Math.max(...(await scoreEars(core, name, sounds)).map(({ value }) => value));
-  if (best !== undefined && Number.isFinite(best)) return best;
-  throw new InputError(
-    levelsOf(core, reference).rms === 0
+/**
+ * Each metric's value, or nothing where the sound holds too little for it. A measure is computed
+ * once, however many of its values are asked for, and its parts come from the ear that it favours.
+ */
+export function valuesOf(
+  core: Core,
+  metrics: Metric[],
+  sounds: Comparison,
+): (number | undefined)[] {
+  if (!sounds.reference && metrics.some(({ needsReference }) => needsReference))
+    throw new InputError('The measure needs the clean speech as a reference.');
+  const rows = [...new Set(metrics.map(({ row }) => row))];
+  const scores = scoreEars(core, rows, sounds);
+  return metrics.map(({ name, row, index, isDistance }) => {
+    const ears = scores[rows.indexOf(row)] ?? [];
+    if (name === WORDS) return wordsOf(core, withAudibility(core, ears, sounds))?.percent;
+    const [better] = ears.toSorted((a, b) => (isDistance ? 1 : -1) * (a.value - b.value));
+    return better?.values[index];
+  });
+}
+
+/** Why these metrics have no value. */
+export function refusal(core: Core, metrics: Metric[], { reference }: Comparison): InputError {
+  const compared = metrics.some(({ needsReference }) => needsReference);
+  const names = metrics.filter(({ index }, i) => index === 0 || i === 0).map(({ name }) => name);
+  if (!compared)
+    return new InputError(`The clip is too short for ${names.join(', ')}: give half a second.`);
+  return new InputError(
+    reference && levelsOf(core, reference).rms === 0
       ? 'The reference is silent, so there is nothing to understand.'
-      : `The clip is too short for ${name}, or is not speech: the two files must share about half a second of audible speech.`,
+      : `The clip is too short for ${names.join(', ')}, or is not speech: the two files must share about half a second of audible speech.`,
   );
+}
+
+/** The values by name; or an InputError, if any metric has none. */
+export function scoreAll(
+  core: Core,
+  metrics: Metric[],
+  sounds: Comparison,
+): Record<string, number> {
+  const values = valuesOf(core, metrics, sounds);
+  const missing = metrics.filter((_, i) => values[i] === undefined);
+  if (missing.length > 0) throw refusal(core, missing, sounds);
+  return Object.fromEntries(metrics.map(({ name }, i) => [name, values[i] ?? NaN]));
+}
+
+/** One metric's value, by its name. It rejects with an InputError where there is none. */
+export function score(core: Core, name: string, sounds: Comparison): Promise<number> {
+  return new Promise((resolve) => {
+    const metric = metricNamed(core, name);
+    resolve(scoreAll(core, [metric], sounds)[metric.name] ?? NaN);
+  });
 }

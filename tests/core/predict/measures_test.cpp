@@ -4,6 +4,7 @@
 
 #include "support/ears.h"
 #include "support/expected_values.h"
+#include "support/scoring.h"
 #include "support/sounds.h"
 
 namespace earshot {
@@ -12,8 +13,7 @@ namespace {
 /// Not a number when there is no score.
 double scoreOf(const Measure& measure, const Signal& reference, const Signal& processed,
                const Audiogram& ear = flatLoss(0)) {
-  const auto rateHz = static_cast<size_t>(expected::kMeasureRateHz);
-  return score(measure, {reference, rateHz, processed, rateHz, {}}, ear).value_or(NAN);
+  return scoreBy(measure.name, reference, processed, expected::kMeasureRateHz, ear);
 }
 
 Signal sentence(double dbSpl = 65) {

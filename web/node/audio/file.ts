@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { readSync } from 'node:fs';
 import {
   access,
   constants,
+  open,
   readFile,
   realpath,
   rename,
@@ -14,9 +16,12 @@ import { getSystemErrorMap } from 'node:util';
 import audioType, { skipId3 } from 'audio-type';
 import type { Audio } from '../../runtime/audio.ts';
 import { InputError } from '../../runtime/input-error.ts';
+import { type Recording, recordingOf } from '../../runtime/recording.ts';
 import { formats } from './formats.ts';
 
 const maxFileBytes = 2e9;
+/** Below this, decoding a file once is quicker than decoding it for each measure. */
+const leastStreamedBytes = 8e6;
 
 function refusal(action: string, cause: unknown): InputError {
   const { errno, message } = cause as NodeJS.ErrnoException;
@@ -62,6 +67,36 @@ export async function readAudio(path: string): Promise<Audio> {
   } catch (error) {
     throw refusal(`read ${path} as ${format.name}`, error);
   }
+}
+
+export interface OpenRecording extends Recording {
+  close(): Promise<void>;
+}
+
+async function openLongWav(path: string): Promise<OpenRecording | undefined> {
+  const { size } = await regularFile(path);
+  if (size < leastStreamedBytes || size > maxFileBytes) return undefined;
+  const file = await open(path);
+  const read = (start: number, count: number) => {
+    const buffer = Buffer.allocUnsafe(count);
+    return buffer.subarray(0, readSync(file.fd, buffer, 0, count, start));
+  };
+  let sound: Recording | undefined;
+  try {
+    if (audioType(new Uint8Array(read(0, 4096))) === 'wav')
+      sound = (await import('./wav.ts')).open({ length: size, read });
+  } finally {
+    if (!sound) await file.close();
+  }
+  return sound && { ...sound, close: () => file.close() };
+}
+
+/** As `readAudio`, but a long WAV file stays on disk until its samples are asked for. */
+export async function openAudio(path: string): Promise<OpenRecording> {
+  const streamed = await openLongWav(path).catch((error: unknown) => {
+    throw refusal(`read ${path}`, error);
+  });
+  return streamed ?? { ...recordingOf(await readAudio(path)), close: () => Promise.resolve() };
 }
 
 /** Renaming would replace a link, a device or a read-only file, so they are looked for first. */

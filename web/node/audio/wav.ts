@@ -4,28 +4,37 @@ import {
   SampleFormat,
 } from '@echogarden/wave-codec';
 import { WaveFormatHeader } from '@echogarden/wave-codec/dist/WaveFormatHeader.js';
-import type { Audio } from '../../runtime/audio.ts';
+import { type Audio, channelAt, type Samples } from '../../runtime/audio.ts';
+import type { Recording } from '../../runtime/recording.ts';
 import { allocate } from './samples.ts';
 
 /** The library copies its input several times, so it is given a block at a time. */
 const blockFrames = 65536;
 
+/** A file's bytes, in memory or on disk. `read` gives fewer at the end. */
+export interface Bytes {
+  length: number;
+  read(start: number, count: number): Buffer;
+}
+
 /** The library's own search misses the pad after an odd chunk, and refuses trailing tags. */
-function findChunk(bytes: Buffer, id: 'fmt ' | 'data'): Buffer {
+function findChunk(bytes: Bytes, id: 'fmt ' | 'data'): { start: number; size: number } {
   // A writer to a pipe cannot go back to fill in sizes, and leaves them zero or huge.
-  const finished = bytes.readUInt32LE(4) + 8 === bytes.length;
+  const finished = bytes.read(4, 4).readUInt32LE() + 8 === bytes.length;
   for (let at = 12; at + 8 <= bytes.length;) {
-    const size = bytes.readUInt32LE(at + 4);
-    if (bytes.toString('latin1', at, at + 4) === id) {
-      return bytes.subarray(at + 8, size === 0 && !finished ? undefined : at + 8 + size);
-    }
+    const header = bytes.read(at, 8);
+    const [size, left] = [header.readUInt32LE(4), bytes.length - at - 8];
+    if (header.toString('latin1', 0, 4) === id)
+      return { start: at + 8, size: size === 0 && !finished ? left : Math.min(size, left) };
     at += 8 + size + (size % 2);
   }
   throw new Error(`it has no ${id.trim()} chunk`);
 }
 
-export function decode(bytes: Buffer): Audio {
-  const fmt = findChunk(bytes, 'fmt ');
+/** Reads the header now, and the samples when they are asked for. */
+export function open(bytes: Bytes): Recording {
+  const fmtChunk = findChunk(bytes, 'fmt ');
+  const fmt = bytes.read(fmtChunk.start, Math.min(fmtChunk.size, 1024));
   if (fmt.length < 16) throw new Error('its header is damaged');
   const { channelCount, sampleRate, bitDepth, sampleFormat, blockAlign } =
     WaveFormatHeader.deserializeFrom(fmt);
@@ -34,17 +43,34 @@ export function decode(bytes: Buffer): Audio {
   }
 
   const data = findChunk(bytes, 'data');
-  const frames = Math.floor(data.length / blockAlign);
-  const channels = allocate(frames, channelCount);
-  for (let at = 0; at < frames; at += blockFrames) {
-    const end = Math.min(at + blockFrames, frames);
-    // Copied, because typed arrays need an alignment that the data chunk may lack.
-    const block = new Uint8Array(data.subarray(at * blockAlign, end * blockAlign));
-    bufferToFloat32Channels(block, channelCount, bitDepth, sampleFormat).forEach((samples, c) =>
-      channels[c]?.set(samples, at),
-    );
-  }
-  return { channels, rateHz: sampleRate };
+  const frames = Math.floor(data.size / blockAlign);
+  // Every channel is decoded at once, and the next call often wants another of the same block.
+  let last = { start: 0, count: 0, channels: [] as Float32Array[] };
+  const read = (channel: number, start: number, count: number) => {
+    if (start >= frames) return new Float32Array();
+    if (start !== last.start || count !== last.count) {
+      const size = Math.min(count, frames - start) * blockAlign;
+      // Copied, because typed arrays need an alignment that the data chunk may lack.
+      const block = new Uint8Array(bytes.read(data.start + start * blockAlign, size));
+      const channels = bufferToFloat32Channels(block, channelCount, bitDepth, sampleFormat);
+      last = { start, count, channels };
+    }
+    return channelAt(last.channels as Samples[], channel);
+  };
+  // An encoding that the library lacks is refused here, and not halfway through a measure.
+  read(0, 0, 1);
+  return { rateHz: sampleRate, channelCount, frames, read };
+}
+
+export function decode(bytes: Buffer): Audio {
+  const sound = open({
+    length: bytes.length,
+    read: (start, count) => bytes.subarray(start, start + count),
+  });
+  const channels = allocate(sound.frames, sound.channelCount);
+  for (let at = 0; at < sound.frames; at += blockFrames)
+    channels.forEach((samples, c) => samples.set(sound.read(c, at, blockFrames), at));
+  return { channels, rateHz: sound.rateHz };
 }
 
 /** A 32-bit float WAV file, piece by piece. */

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
-import { pascalsPerUnit } from '../../runtime/levels.ts';
-import { score } from '../../runtime/score.ts';
-import { rowNamed } from '../../runtime/tables.ts';
+import { metricsNamed, WORDS } from '../../runtime/measures.ts';
+import { scoreAll } from '../../runtime/score.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -11,10 +9,11 @@ import {
   listenerFrom,
   listenerHelp,
   type ListenerOptions,
+  note,
   pickOption,
   printJson,
 } from '../options.ts';
-import { readSound } from '../sound-input.ts';
+import { lengthAdvice, metricOption, withComparison } from '../scoring.ts';
 
 interface Options extends ListenerOptions, LevelOptions {
   reference?: string;
@@ -22,43 +21,33 @@ interface Options extends ListenerOptions, LevelOptions {
   json?: boolean;
 }
 
-const metricNames = (core: Core) => [...core.measureNames(), 'words'];
-
 async function scoreFile(core: Core, file: string, options: Options): Promise<void> {
-  const names = options.metric.split(',').map((name) => name.trim().toLowerCase());
-  for (const name of names) rowNamed(metricNames(core), name, 'metric');
-  if (!options.reference)
-    throw new InputError(
-      `${names.join(' and ')} cannot be computed without the clean speech: give --reference.`,
-    );
+  const { reference } = options;
+  const metrics = metricsNamed(core, options.metric.split(','), {
+    withReference: reference !== undefined,
+  });
   const listener = await listenerFrom(core, options);
-  const [processed, reference] = [
-    await readSound(core, file),
-    await readSound(core, options.reference),
-  ];
-  const sounds = {
-    reference,
-    processed,
-    listener,
-    pascalsPerUnit: pascalsPerUnit(core, reference, calibrationFrom(options)),
-  };
-  const scores: Record<string, number> = {};
-  for (const name of names) scores[name] = await score(core, name, sounds);
+  const pair = { file, reference, listener, calibration: calibrationFrom(options) };
+  const scores = await withComparison(core, pair, note, (sounds) => {
+    const values = scoreAll(core, metrics, sounds);
+    lengthAdvice(metrics, sounds.processed).forEach(note);
+    return values;
+  });
   if (options.json) return printJson(scores);
   for (const [name, value] of Object.entries(scores))
-    console.log(`${name} ${value.toFixed(name === 'words' ? 0 : 4)}`);
+    console.log(`${name} ${value.toFixed(name === WORDS ? 0 : 4)}`);
 }
 
 export function addScore(program: Command, core: Core): void {
   const command = program
     .command('score')
-    .description("predict a sound's intelligibility, for the better ear")
+    .description("predict a sound's intelligibility, quality or loudness, for the better ear")
     .argument('<file>', "the sound at the ear: an aid's output, not the simulator's")
     .option('--reference <file>', 'the clean speech')
-    .option('--metric <a,b>', `any of ${metricNames(core).join(', ')}`, 'haspi')
+    .addOption(metricOption(core))
     .option('--listener <listener>', listenerHelp(core), 'normal')
     .addOption(pickOption());
-  addLevelOptions(command, "reference's")
+  addLevelOptions(command, "reference's (or else the file's)")
     .option('--json', 'print one JSON object')
     .action((file: string, options: Options) => scoreFile(core, file, options));
 }
