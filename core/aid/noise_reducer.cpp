@@ -41,13 +41,12 @@ NoiseReducer::NoiseReducer(double rateHz, size_t channels, size_t maxSlackHops)
     channels_.push_back(
         {{windows_.analysis, size}, {size, kHopSeconds}, {windows_.synthesis, size, size}, {}});
   }
-  setStrengthDb(kDefaultStrengthDb);
 }
 
 void NoiseReducer::restart(size_t slackHops) noexcept {
   slackHops_ = slackHops;
   shares_ = wantedShares(false, false);
-  floor_ = wantedFloor_;
+  limit_.restart();
   inputEnergy_ = outputEnergy_ = lastWaveformShare_ = 0;
   reblocker_.reset();
   beamformer_.reset();
@@ -103,7 +102,6 @@ void NoiseReducer::processHop(Channels& hop) noexcept {
   glide(shares_.mask, wanted.mask);
   glide(shares_.beam, wanted.beam);
   glide(shares_.waveform, wanted.waveform, 1.0F / kWaveformFadeHops);
-  glide(floor_, wantedFloor_, kFadePerHop / 2);
   if (wanted.beam > 0) {
     using enum Beamformer::Steering;
     steering_ = denoiser_ == Denoiser::kDirectional ? kFixed : wanted.mask > 0 ? kMask : kAhead;
@@ -116,19 +114,20 @@ void NoiseReducer::processHop(Channels& hop) noexcept {
 }
 
 void NoiseReducer::filter(std::vector<Spectrum>& frame) noexcept {
+  const float floor = limit_.floor();
   for (size_t c = 0; c < channels_.size(); ++c) {
     Spectrum& spectrum = frame[c];
     channels_[c].wiener.gainsFor(spectrum, gains_);
     for (size_t k = 0; k < spectrum.size(); k += kLanes) {
       const Vec wiener = load(&gains_[k]);
-      const Vec wanted = max(wiener + shares_.mask * (load(&mask_[k]) - wiener), splat(floor_));
+      const Vec wanted = max(wiener + shares_.mask * (load(&mask_[k]) - wiener), splat(floor));
       const Vec gain = 1.0F + shares_.gains * (wanted - 1.0F);
       store(&spectrum.re[k], gain * load(&spectrum.re[k]));
       store(&spectrum.im[k], gain * load(&spectrum.im[k]));
     }
   }
   if (shares_.beam > 0)
-    beamformer_.process(frame, steering_, mask_, shares_.beam * (1 - floor_));
+    beamformer_.process(frame, steering_, mask_, shares_.beam * (1 - floor));
   else
     beamformer_.reset();
 }
@@ -138,20 +137,22 @@ void NoiseReducer::finish(Channels& hop) noexcept {
   const size_t due = waveforms_.numberAt(slackHops_ + 1);
   const ConstSamples inputs = waveforms_.frame(due), answers = waveforms_.answer(due);
   const float from = std::exchange(lastWaveformShare_, shares_.waveform), to = shares_.waveform;
-  float inputEnergy = kQuietest, outputEnergy = kQuietest;
+  const float floor = limit_.floor();
+  float inputEnergy = kQuietest, outputEnergy = 0;
   for (size_t c = 0; c < channels_.size(); ++c) {
     const ConstSamples input = inputs.subspan(c * hop_, hop_);
     if (from + to > 0 && !answers.empty()) {
       scaleAlong(hop[c], 1 - from, 1 - to);
-      addAlong(hop[c], input, from * floor_, to * floor_);
-      addAlong(hop[c], answers.subspan(c * hop_, hop_), from * (1 - floor_), to * (1 - floor_));
+      addAlong(hop[c], input, from * floor, to * floor);
+      addAlong(hop[c], answers.subspan(c * hop_, hop_), from * (1 - floor), to * (1 - floor));
     }
     channels_[c].noLouder.process(hop[c], input);
     inputEnergy += channels_[c].noLouder.inputEnergy();
     outputEnergy += channels_[c].noLouder.outputEnergy();
   }
+  limit_.update(inputEnergy, outputEnergy);
   inputEnergy_ += kMeterPerHop * (inputEnergy - inputEnergy_);
-  outputEnergy_ += kMeterPerHop * (outputEnergy - outputEnergy_);
+  outputEnergy_ += kMeterPerHop * (outputEnergy + kQuietest - outputEnergy_);
 }
 
 }  // namespace earshot

@@ -6,6 +6,7 @@
 // is too old or missing, the Wiener filter fades in instead.
 #pragma once
 
+#include "aid/attenuation_limit.h"
 #include "aid/beamformer.h"
 #include "aid/mask_link.h"
 #include "aid/no_louder.h"
@@ -30,9 +31,6 @@ enum class Denoiser : std::uint8_t {
 
 class NoiseReducer {
  public:
-  /// Suppression removes alarms too (Tu 2023), so there is a limit to it.
-  static constexpr float kDefaultStrengthDb = 20;
-
   /// About 4 ms.
   static size_t hopAt(double rateHz);
 
@@ -42,7 +40,7 @@ class NoiseReducer {
   void restart(size_t slackHops) noexcept;
   void select(Denoiser denoiser) noexcept { denoiser_ = denoiser; }
   /// The most that anything is turned down.
-  void setStrengthDb(float db) noexcept { wantedFloor_ = static_cast<float>(dbToGain(-db)); }
+  void setStrengthDb(float db) noexcept { limit_.setStrengthDb(db); }
   void process(std::span<Signal> channels) noexcept;
 
   size_t delayFrames() const noexcept { return (2 + slackHops_) * hop_; }
@@ -88,7 +86,8 @@ class NoiseReducer {
   Denoiser denoiser_ = Denoiser::kNone;
   size_t slackHops_ = 0, newest_ = 0;
   Shares shares_{};
-  float lastWaveformShare_ = 0, wantedFloor_ = 1, floor_ = 1;
+  AttenuationLimit limit_;
+  float lastWaveformShare_ = 0;
   float inputEnergy_ = 0, outputEnergy_ = 0;
 };
 

@@ -15,11 +15,12 @@ from ..binaural.network import HOP, OVERLAP
 from ..binaural.scenes import responses, scene
 from ..training import loop
 from ..training.corpus import Corpus
-from ..training.export import Contract, WaveformModel, export
+from ..training.export import Contract, export
 from ..training.layers import Past
 from ..training.losses import loudness_db, stoi
 from ..training.recording import batch
 from ..training.sound import RATE_HZ, Samples, pascals
+from ..training.waveform_model import WaveformModel
 from .hearing_loss import HearingLoss
 from .network import Amplifier
 

@@ -69,7 +69,7 @@ def scene(rooms: Samples, corpus: Corpus, rng: Generator, frames: int) -> tuple[
     else:
         # As in the page, one recording plays from each place, from different points in it.
         sound, count = corpus.noise(rng, frames), rng.choice([1, 1, 1, 2, 3, 5])
-        places = room[rng.integers(AHEAD, size=1)] if rng.random() < 0.12 else aside[:count]
+        places = room[rng.integers(AHEAD, size=1)] if rng.random() < 0.2 else aside[:count]
         noise = sum(placed(np.roll(sound, rng.integers(frames)), r) for r in places)
     noise *= (
         10 ** ((rng.uniform(0, 2) - snr_db(rng)) / 20)

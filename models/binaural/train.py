@@ -32,7 +32,7 @@ CONTRACT = Contract(
 
 
 def main() -> None:
-    args = loop.arguments(__doc__, Path("models/binaural.onnx"), 11000).parse_args()
+    args = loop.arguments(__doc__, Path("models/binaural.onnx"), 12000).parse_args()
     loop.begin(args)
     network = BinauralTasNet()
     rooms = responses(args.work / "rooms.npy")

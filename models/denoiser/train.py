@@ -39,7 +39,7 @@ def enhance(network: Denoiser, noisy: Tensor) -> Tensor:
 
 
 def main() -> None:
-    args = loop.arguments(__doc__, Path("models/denoiser.onnx"), 21000).parse_args()
+    args = loop.arguments(__doc__, Path("models/denoiser.onnx"), 20000).parse_args()
     loop.begin(args)
     network = Denoiser()
 

@@ -6,13 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from .layers import Past
-from .sound import Samples
 
 
 @dataclass(frozen=True)
@@ -67,21 +65,3 @@ def export(network: nn.Module, contract: Contract, path: Path) -> None:
     store_in_halves(model.graph)
     helper.set_model_props(model, {key: str(value) for key, value in contract.metadata.items()})
     onnx.save(model, path)
-
-
-class WaveformModel:
-    """Runs an exported waveform model on a whole sound [channels, samples], without its delay."""
-
-    def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        self.session = onnxruntime.InferenceSession(path, options)
-        metadata = self.session.get_modelmeta().custom_metadata_map
-        self.hop, self.delay = int(metadata["hop"]), int(metadata["delay"])
-
-    def __call__(self, x: Samples) -> Samples:
-        frames = x.shape[1]
-        padded = np.pad(x, ((0, 0), (0, self.delay + -(frames + self.delay) % self.hop)))
-        state = np.zeros(self.session.get_inputs()[1].shape, np.float32)
-        (y,) = self.session.run(["enhanced"], {"audio": padded[None], "state": state})
-        return np.asarray(y[0, :, self.delay : self.delay + frames])

@@ -13,8 +13,9 @@ from .sound import Samples, pascals
 
 
 def snr_db(rng: Generator) -> float:
-    """Mostly hard; sometimes nearly clean, so that clean speech is left alone."""
-    return float(rng.uniform(-7, 10) if rng.random() < 0.88 else rng.uniform(10, 50))
+    """Mostly hard. Clean speech must be left alone, and noise with no speech to find taken out."""
+    low, high = [(-7, 10), (10, 50), (-20, -7)][rng.choice(3, p=[0.8, 0.11, 0.09])]
+    return float(rng.uniform(low, high))
 
 
 def recorded(rng: Generator, noisy: Samples, target: Samples) -> tuple[Samples, Samples]:

@@ -59,16 +59,16 @@ TEST(NoiseReducer, ALateNetworkGivesWayToWienerWithoutAGapAndComesBack) {
 }
 
 /// The level that comes out for noise at 65 dB SPL, when a network answers with this gain.
-double answeredDbSpl(Denoiser denoiser, float gain, float strengthDb) {
+double answeredDbSpl(Denoiser denoiser, float gain, float strengthDb, double seconds = 0.6) {
   NoiseReducer reducer(48000, 1, 8);
   reducer.select(denoiser);
   reducer.setStrengthDb(strengthDb);
   reducer.restart(8);
-  const Signal y = inBlocks(noise(65, 0.6, 48000), 128, [&](Signal& block) {
+  const Signal y = inBlocks(noise(65, seconds, 48000), 128, [&](Signal& block) {
     reducer.process({&block, 1});
     answer(reducer, gain);
   });
-  return levelDbSpl(during(y, 0.3, 0.6, 48000));
+  return levelDbSpl(during(y, seconds - 0.3, seconds, 48000));
 }
 
 TEST(NoiseReducer, NoNetworkCanAmplifyOrSilence) {
@@ -83,6 +83,14 @@ TEST(NoiseReducer, StrengthIsTheMostThatAnythingIsTurnedDown) {
   for (const Denoiser denoiser : {Denoiser::kMask, Denoiser::kWaveform}) {
     for (const float strengthDb : {0.0F, 6.0F, 45.0F})
       EXPECT_NEAR(answeredDbSpl(denoiser, 0, strengthDb), 65 - strengthDb, 0.1);
+  }
+}
+
+TEST(NoiseReducer, WhileNobodySpeaksTheLimitEases) {
+  for (const Denoiser denoiser : {Denoiser::kMask, Denoiser::kWaveform}) {
+    for (const auto& [strengthDb, easedDb] :
+         {std::pair{6.0F, 6}, {15.0F, 10}, {20.0F, 10}, {60.0F, 30}})
+      EXPECT_NEAR(answeredDbSpl(denoiser, 0, strengthDb, 2.6), 65 - easedDb, 0.1);
   }
 }
 

@@ -23,7 +23,7 @@ Fitting prescribed(std::string_view rule, const Listener& listener) {
 }
 
 Signal rendered(ConstSamples x, double rateHz, const PathDesign& design, Denoiser denoiser) {
-  Renderer renderer({rateHz, 1, denoiser, NoiseReducer::kDefaultStrengthDb, 1, false}, design);
+  Renderer renderer({rateHz, 1, denoiser, AttenuationLimit::kDefaultStrengthDb, 1, false}, design);
   const Signal y =
       inBlocks(excerpt(x, 0, x.size() + renderer.delayFrames()), 1024, [&](Signal& block) {
         std::ranges::copy(block, renderer.buffers()[0].begin());

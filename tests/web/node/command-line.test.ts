@@ -174,6 +174,8 @@ const REFUSALS: [string, RegExp][] = [
   ['process talk.wav no.wav --listener N9', /neither a file nor a preset/],
   ['process talk.wav no.wav --aid best', /neither a file nor a method/],
   ['process talk.wav no.wav --denoiser words.wav', /cannot load the model/],
+  ['process talk.wav no.wav --denoiser mvdr', /compares the two ears, but this sound is mono/],
+  ['process talk.wav no.wav --denoiser best', /no denoiser or file "best"/],
   ['process talk.wav no.wav --level loud', /number from 0 to 140/],
   ['process talk.wav no.wav --level 60 --full-scale 100', /cannot be used with/],
   ['process talk.wav no.wav --aid nal-r --lowering compression:99', /cutoffHz must be from 1000/],

@@ -21,7 +21,7 @@ export const denoising = {
   strength: 'Most noise reduction',
   attenuation: (db: number) => `It is now turning the sound down by ${number(Math.max(0, db))} dB.`,
   warning:
-    'A denoiser takes alarms and doorbells for noise. More reduction is more comfortable, until a warning is lost with it.',
+    'A denoiser takes alarms and doorbells for noise. More reduction is more comfortable, until a warning is lost with it. While nobody speaks, the limit eases.',
   hearAlarm: 'Try it on an alarm',
   ownModel: 'Use your own model…',
   modelTooLarge: (name: string, megabytes: number) =>
