@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/engine.h"
 #include "support/ears.h"
 #include "support/sounds.h"
 
@@ -15,6 +16,16 @@ TEST(NoiseReducer, WhenOffItOnlyDelays) {
     const Signal x = noise(94, 0.1, rateHz);
     const Signal y = inBlocks(x, 50, [&](Signal& block) { reducer.process({&block, 1}); });
     EXPECT_LT(largestDifference(y, delayed(x, reducer.delayFrames())), 1e-5) << rateHz;
+  }
+}
+
+TEST(NoiseReducer, TheMicrophoneIsDelayedBy8MsHereAndUnder32MsInAll) {
+  for (const double rateHz : kRatesHz) {
+    Engine engine(rateHz);
+    engine.noiseReducer().select(Denoiser::kMask);
+    engine.start(true);
+    EXPECT_LE(engine.noiseReducer().delayFrames(), 0.008 * rateHz);
+    EXPECT_LE(engine.delayFrames(), 0.032 * rateHz);
   }
 }
 
