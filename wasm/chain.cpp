@@ -51,8 +51,12 @@ EMSCRIPTEN_BINDINGS(chain) {
       .field("left", &Tinnitus::Params::left)
       .field("right", &Tinnitus::Params::right);
 
+  enum_<Engine::Use>("EngineUse")
+      .value("simulator", Engine::Use::kSimulator)
+      .value("trialOfSimulatedLoss", Engine::Use::kTrialOfSimulatedLoss)
+      .value("trialOfOwnLoss", Engine::Use::kTrialOfOwnLoss);
   class_<Engine>("Engine")
-      .constructor<double>()
+      .constructor<double, Engine::Use>()
       .function("buffers", buffersOf<Engine>)
       .function("process(frames)", &Engine::process)
       .function("start(microphone)", &Engine::start)

@@ -12,7 +12,7 @@ constexpr double kOnsetSeconds = 0.01;
 
 }  // namespace
 
-Engine::Engine(double rateHz)
+Engine::Engine(double rateHz, Use use)
     : timing_(rateHz),
       reblocker_(kBuffers, timing_.blockFrames),
       mixer_(rateHz, timing_.blockFrames),
@@ -20,7 +20,7 @@ Engine::Engine(double rateHz)
       noiseReducer_(rateHz, kEars, kPlaybackSlackHops),
       openDelays_(kEars, DelayLine(timing_.blockFrames, framesIn(kLongestDelaySeconds, rateHz))),
       cleanDelays_(openDelays_),
-      paths_(timing_),
+      paths_(timing_, use != Use::kSimulator),
       tinnitus_(rateHz, timing_.blockFrames),
       guard_(rateHz, timing_.blockFrames),
       volume_(timing_.blockSeconds(), {.riseDbPerSecond = 20, .fallDbPerSecond = 200}),
@@ -29,7 +29,8 @@ Engine::Engine(double rateHz)
       buffers_(kBuffers, Signal(kMaxFrames)),
       typical_(kEars, Signal(timing_.blockFrames)),
       ahead_(typical_),
-      heard_(typical_) {
+      heard_(typical_),
+      guarded_(use != Use::kTrialOfOwnLoss) {
   setVolumeDb(0);
 }
 
@@ -52,7 +53,7 @@ void Engine::start(bool microphone) noexcept {
 size_t Engine::delayFrames() const noexcept {
   // The guard and the limiter each look one block ahead.
   return reblocker_.delayFrames() + noiseReducer_.delayFrames() + paths_.aidDelayFrames() +
-         timing_.delayFrames + 2 * timing_.blockFrames;
+         timing_.delayFrames + (guarded_ ? 2 : 1) * timing_.blockFrames;
 }
 
 void Engine::process(size_t frames) noexcept {
@@ -89,7 +90,7 @@ void Engine::processBlock(Channels& block) noexcept {
   noiseReducer_.process(aids);
   if (paths_.process({open, aids, typical_}, heard_)) guard_.fadeUpFromHere();
   tinnitus_.process(heard_, typical_);
-  guard_.process(heard_, typical_, ahead_, paths_.levelMatchDb());
+  if (guarded_) guard_.process(heard_, typical_, ahead_, paths_.levelMatchDb());
 
   const auto output = [&](Output which) { return std::span(block).subspan(which * kEars, kEars); };
   copyChannels(clean, output(kClean));
@@ -104,7 +105,7 @@ void Engine::processBlock(Channels& block) noexcept {
   float typicalPeak = 0;
   for (DelayLine& delay : openDelays_)
     typicalPeak = std::max(typicalPeak, peak(delay.read(heardDelay + timing_.blockFrames)));
-  limiter_.process(heard_, typicalPeak * volume.to * fade.to);
+  limiter_.process(heard_, guarded_ ? typicalPeak * volume.to * fade.to : 0);
   copyChannels(heard_, output(kHeadphones));
 }
 

@@ -30,7 +30,17 @@ class Engine {
   static constexpr float kFullScaleDbSpl = 97;
   static constexpr float kCeiling = 0.7F;
 
-  explicit Engine(double rateHz);
+  /// The highest volume at which an aid's maximum output is still under the limiter's ceiling.
+  static double volumeForOutputDb(double mostOutputDbSpl) {
+    return kFullScaleDbSpl + gainToDb(kCeiling / std::numbers::sqrt2) - mostOutputDbSpl;
+  }
+
+  /// Fixed for the engine's life, so that no setting can take the guard away. In both kinds of
+  /// trial the paths are `responsive`. For a listener with a loss of their own, gain is the point:
+  /// there the study caps it (see trial/gain_cap.h), and the guard is left out.
+  enum class Use : std::uint8_t { kSimulator, kTrialOfSimulatedLoss, kTrialOfOwnLoss };
+
+  explicit Engine(double rateHz, Use use = Use::kSimulator);
 
   Channels& buffers() noexcept { return buffers_; }
   void process(size_t frames) noexcept;
@@ -70,7 +80,7 @@ class Engine {
   GainRamp volume_, fade_;
   Limiter limiter_;
   Channels buffers_, typical_, ahead_, heard_;
-  bool microphone_ = false, howled_ = false;
+  bool guarded_, microphone_ = false, howled_ = false;
   float onset_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "engine/path.h"
 
+#include "engine/speech_gain.h"
+
 namespace earshot {
 
 PathDesign PathDesign::of(double rateHz, const std::optional<Listener>& loss,
@@ -7,9 +9,11 @@ PathDesign PathDesign::of(double rateHz, const std::optional<Listener>& loss,
   PathDesign design;
   design.aided = fitting.has_value();
   for (size_t ear = 0; ear < kEars; ++ear) {
-    if (fitting)
+    if (fitting) {
       design.aids[ear] =
           AidDesign::of(fitting->ear(ear), fitting->lowering, rateHz, Timing(rateHz).blockFrames);
+      design.speechGainsDb[ear] = static_cast<float>(speechGainDb(bandGainsOf(fitting->ear(ear))));
+    }
     if (loss) design.losses[ear] = EarLoss::of(loss->ear(ear), rateHz);
   }
   return design;

@@ -24,6 +24,8 @@ struct PathDesign {
   bool implanted = false;
   std::array<AidDesign, kEars> aids;
   std::array<EarLoss, kEars> losses;
+  /// How much louder the aids make speech.
+  std::array<float, kEars> speechGainsDb{};
 };
 static_assert(std::is_trivially_copyable_v<PathDesign>);
 

@@ -3,8 +3,11 @@
 namespace earshot {
 namespace {
 
-/// Filling takes as long as fading.
+/// Filling takes as long as the usual fade.
 constexpr double kFadeSeconds = 0.04;
+constexpr double kResponsiveFadeSeconds = 0.016;
+/// Blocks of the past that a new path takes in for each block of the present: full in 10 ms.
+constexpr size_t kCatchUpBlocks = 5;
 
 /// A gentle start matters when the new path is far louder than the old one.
 float eased(float fade) {
@@ -20,18 +23,31 @@ PathFader::Lane::Lane(const Timing& timing)
       atEar(kEars, Signal(timing.blockFrames)),
       heard(atEar) {}
 
-void PathFader::Lane::process(const Inputs& inputs, bool levelMatched) noexcept {
-  copyChannels(aided ? inputs.denoised : inputs.open, atEar);
+void PathFader::Lane::run() noexcept {
   path.amplify(atEar);
   copyChannels(atEar, heard);
   path.simulate(heard);
-  match.process(heard, inputs.typical, levelMatched);
 }
 
-PathFader::PathFader(const Timing& timing)
+void PathFader::Lane::process(const Inputs& inputs, bool levelMatched, float nextTrim) noexcept {
+  copyChannels(aided ? inputs.denoised : inputs.open, atEar);
+  run();
+  match.process(heard, inputs.typical, levelMatched);
+  if (const float from = trim.value_or(nextTrim); std::min(from, nextTrim) < 1)
+    for (Signal& ear : heard) scaleAlong(ear, from, nextTrim);
+  trim = nextTrim;
+}
+
+PathFader::PathFader(const Timing& timing, bool responsive)
     : model_(timing),
       lanes_{Lane(timing), Lane(timing)},
-      fadePerBlock_(static_cast<float>(timing.blockSeconds() / kFadeSeconds)) {
+      responsive_(responsive),
+      rise_(timing.blockSeconds()),
+      past_(responsive ? 2 * kEars : 0,
+            DelayLine(timing.blockFrames, framesIn(kFadeSeconds, timing.rateHz))),
+      fillBlocks_(framesIn(kFadeSeconds, timing.rateHz) / timing.blockFrames),
+      fadePerBlock_(static_cast<float>(timing.blockSeconds() /
+                                       (responsive ? kResponsiveFadeSeconds : kFadeSeconds))) {
   for (size_t index = 0; index < kLossClasses; ++index) model_.prepare(index);
 }
 
@@ -43,6 +59,9 @@ void PathFader::change(const PathDesign& design) noexcept {
 void PathFader::restart() noexcept {
   startNextLane();
   fade_ = 1;
+  behindBlocks_ = 0;
+  rise_.restart();
+  for (DelayLine& input : past_) input.reset();
 }
 
 void PathFader::startNextLane() noexcept {
@@ -52,18 +71,44 @@ void PathFader::startNextLane() noexcept {
   lane.path.restart(model_, design_);
   lane.match.restart(matchDb);
   lane.aided = design_.aided;
+  lane.speechGainsDb = design_.speechGainsDb;
+  lane.trim.reset();
   designWaits_ = false;
-  fade_ = -1;
+  fade_ = responsive_ ? 0 : -1;
+  behindBlocks_ = responsive_ ? fillBlocks_ : 0;
+}
+
+void PathFader::catchUp() noexcept {
+  Lane& lane = lanes_[current_];
+  for (size_t i = 0; i < kCatchUpBlocks && behindBlocks_ > 0; ++i, --behindBlocks_) {
+    for (size_t ear = 0; ear < kEars; ++ear) {
+      DelayLine& input = past_[(lane.aided ? kEars : 0) + ear];
+      std::ranges::copy(input.read(behindBlocks_ * lane.atEar[ear].size()),
+                        lane.atEar[ear].begin());
+    }
+    lane.run();
+  }
+  // It misses the present block too.
+  if (behindBlocks_ > 0) ++behindBlocks_;
 }
 
 bool PathFader::process(const Inputs& inputs, Channels& heard) noexcept {
+  for (size_t c = 0; c < past_.size(); ++c)
+    past_[c].push((c < kEars ? inputs.open : inputs.denoised)[c % kEars]);
   if (designWaits_ && fade_ >= 1) startNextLane();
-  lanes_[current_].process(inputs, levelMatched_);
-  copyChannels(lanes_[current_].heard, heard);
+  catchUp();
+
+  Lane &lane = lanes_[current_], &old = lanes_[1 - current_];
+  if (fade_ < 1) old.process(inputs, levelMatched_, old.trim.value_or(1));
+  if (behindBlocks_ > 0) {
+    copyChannels(old.heard, heard);
+    return true;
+  }
+  const float trimDb = responsive_ ? rise_.trimDb(lane.speechGainsDb) : 0;
+  lane.process(inputs, levelMatched_, std::exp2(trimDb / kDbPerOctave));
+  copyChannels(lane.heard, heard);
   if (fade_ >= 1) return false;
 
-  Lane& old = lanes_[1 - current_];
-  old.process(inputs, levelMatched_);
   const float from = fade_, step = fadePerBlock_ / static_cast<float>(heard[0].size());
   fade_ += fadePerBlock_;
   for (size_t t = 0; t < heard[0].size(); ++t) {

@@ -7,16 +7,6 @@
 namespace earshot {
 namespace {
 
-/// The peak above 4 kHz, where a low tone has nothing and a click has much.
-float splatter(ConstSamples x) {
-  Signal y(x.begin(), x.end());
-  constexpr size_t kOrder = 6;
-  for (size_t pass = 0; pass < kOrder; ++pass) {
-    for (size_t i = y.size() - 1; i > 0; --i) y[i] = (y[i] - y[i - 1]) / 2;
-  }
-  return peak(ConstSamples(y).subspan(kOrder));
-}
-
 TEST(Clicks, NoChangeOfSettingClicks) {
   constexpr double kRateHz = 16000;
   const auto path = [](const PathDesign& design) {

@@ -45,13 +45,18 @@ TEST(RealTime, TheAllocationCounterCounts) {
 }
 
 TEST(RealTime, TheAudioThreadNeverAllocates) {
-  for (const double rateHz : {16000, 44100, 96000}) {
+  using enum Engine::Use;
+  for (const auto& [rateHz, use] : {std::pair{16000.0, kSimulator},
+                                    {44100, kSimulator},
+                                    {96000, kSimulator},
+                                    {22050, kTrialOfSimulatedLoss}}) {
     const std::vector<PathDesign> designs = everyKindOfPath(rateHz);
     const Signal x = noise(65, 1, 128);
-    Engine engine(rateHz);
+    const size_t runFrames = framesIn(0.1, rateHz);
+    Engine engine(rateHz, use);
     engine.mixer().setLevels(kOwnLevels);
-    const auto run = [&](double seconds) {
-      for (size_t frames = 0; frames < framesIn(seconds, rateHz); frames += x.size()) {
+    const auto run = [&](size_t tenthsOfSeconds) {
+      for (size_t frames = 0; frames < tenthsOfSeconds * runFrames; frames += x.size()) {
         for (Signal& buffer : engine.buffers()) std::ranges::copy(x, buffer.begin());
         engine.process(x.size());
         answer(engine.noiseReducer(), 0.5F);
@@ -62,11 +67,11 @@ TEST(RealTime, TheAudioThreadNeverAllocates) {
       engine.start(microphone);
       for (size_t turn = 0; turn < designs.size(); ++turn) {
         changeEverything(engine, designs[turn], turn);
-        run(0.1);
+        run(1);
       }
       EXPECT_GT(peak(engine.buffers()[0]), 0);
       engine.stop();
-      run(0.2);
+      run(2);
       EXPECT_TRUE(engine.silent());
     }
     EXPECT_EQ(allocationsSoFar(), before) << rateHz;

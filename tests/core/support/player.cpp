@@ -2,8 +2,8 @@
 
 namespace earshot {
 
-Player::Player(double rate, const PathDesign& design, bool microphone)
-    : rateHz(rate), engine(rate) {
+Player::Player(double rate, const PathDesign& design, bool microphone, Engine::Use use)
+    : rateHz(rate), engine(rate, use) {
   engine.mixer().setLevels(kOwnLevels);
   engine.paths().change(design);
   engine.start(microphone);
@@ -30,6 +30,15 @@ Channels Player::play(ConstSamples talker, ConstSamples background) {
   }
   for (Signal& ear : heard) scale(ear, dbSplToPascals(Engine::kFullScaleDbSpl));
   return heard;
+}
+
+float splatter(ConstSamples x) {
+  Signal y(x.begin(), x.end());
+  constexpr size_t kOrder = 6;
+  for (size_t pass = 0; pass < kOrder; ++pass) {
+    for (size_t i = y.size() - 1; i > 0; --i) y[i] = (y[i] - y[i - 1]) / 2;
+  }
+  return peak(ConstSamples(y).subspan(kOrder));
 }
 
 double worstExcessDb(const Channels& heard, ConstSamples typical, double rateHz) {

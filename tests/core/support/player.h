@@ -12,7 +12,8 @@ inline constexpr Mixer::Levels kOwnLevels{kPascalDbSpl, kPascalDbSpl, kPascalDbS
 
 struct Player {
   /// Starts the engine on that design. After `kFadeInSeconds` it is at full volume.
-  Player(double rate, const PathDesign& design, bool microphone = false);
+  Player(double rate, const PathDesign& design, bool microphone = false,
+         Engine::Use use = Engine::Use::kSimulator);
   static constexpr double kFadeInSeconds = 0.9;
 
   /// Plays `talker` and `background`, if any, to both ears on both decks. Returns what reaches
@@ -29,6 +30,9 @@ struct Player {
   std::function<void()> betweenCalls;
   bool everTooLoud = false;
 };
+
+/// The peak in the top octave, where a low tone has nothing and a click has much.
+float splatter(ConstSamples x);
 
 /// The most by which `heard` exceeds `typical` over any 400 ms, starting at any sample. Silence
 /// counts as 0 dB SPL, the threshold of hearing.
