@@ -14,6 +14,7 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 
 const PAGE = 'dist/web';
+const TRIAL = 'dist/trial';
 const ORT_FILES = [
   'ort.wasm.min.mjs',
   'ort.webgpu.min.mjs',
@@ -94,6 +95,30 @@ function compress(path: string): void {
   cpSync(kept, `${path}.br`);
 }
 
+/** Apart from the main page, which must not store them. The server adds that page's core and sounds. */
+async function buildTrialPages(): Promise<void> {
+  rmSync(TRIAL, { recursive: true, force: true });
+  // Each is one file, so that nothing is left to load when a connection is lost.
+  const { metafile } = await build({
+    ...FOR_BROWSERS,
+    outdir: TRIAL,
+    entryPoints: [
+      'web/trial/page/participant.tsx',
+      'web/trial/results/results.tsx',
+      'web/runtime/denoising/network-worker.ts',
+      ...workersIn('web/trial'),
+    ],
+  });
+  cpSync('web/trial/page/index.html', join(TRIAL, 'index.html'));
+  cpSync('web/trial/results/results.html', join(TRIAL, 'results.html'));
+  writeFileSync(join(TRIAL, 'licences.txt'), licences(metafile));
+  for (const file of readdirSync(TRIAL)) compress(join(TRIAL, file));
+  cpSync('web/trial/sounds', join(TRIAL, 'sounds'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('.json'),
+  });
+}
+
 export async function buildPage(): Promise<void> {
   rmSync(PAGE, { recursive: true, force: true });
   mkdirSync('build/brotli', { recursive: true });
@@ -147,6 +172,7 @@ export async function buildPage(): Promise<void> {
 
   for (const path of files.filter((name) => !/\.(mp3|onnx)$/.test(name)))
     compress(join(PAGE, path));
+  await buildTrialPages();
 }
 
 export async function buildCommandLine(): Promise<void> {

@@ -31,7 +31,9 @@ async function answer(request: Request): Promise<Response> {
       : request.url;
   try {
     const response = await fetch(request);
-    if (response.status === 200) kept.put(key, response.clone()).catch(() => undefined);
+    // A trial server may later take this address, and its pages and results must not be kept.
+    if (response.status === 200 && response.headers.get('cache-control') !== 'no-store')
+      kept.put(key, response.clone()).catch(() => undefined);
     return response;
   } catch {
     return (await kept.match(key, { ignoreVary: true })) ?? Response.error();

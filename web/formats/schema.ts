@@ -32,13 +32,14 @@ export function version<N extends number>(current: N) {
   return v.optional(v.literal(current, 'is from a newer Earshot than this one'));
 }
 
-/** Throws an InputError that names the first faulty field of `what`. */
+/** Throws an InputError that names the first faulty field of `what`. `message` is the default. */
 export function checked<Schema extends v.GenericSchema>(
   schema: Schema,
   value: unknown,
   what: string,
+  message?: v.ErrorMessage<v.InferIssue<Schema>>,
 ): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, value, { abortEarly: true });
+  const result = v.safeParse(schema, value, { abortEarly: true, message });
   if (result.success) return result.output;
   const [issue] = result.issues;
   const problem = issue.input === undefined ? 'is missing' : issue.message;

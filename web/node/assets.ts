@@ -8,6 +8,10 @@ export function pagePath(file = ''): string {
   return fileURLToPath(new URL(`../../dist/web/${file}`, import.meta.url));
 }
 
+export function trialPath(file = ''): string {
+  return pagePath(`../trial/${file}`);
+}
+
 export async function loadCore(): Promise<Core> {
   return instantiateCore(await WebAssembly.compile(await readFile(pagePath('core.wasm'))));
 }

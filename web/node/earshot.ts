@@ -7,6 +7,7 @@ import { addListener } from './commands/listener.ts';
 import { addProcess } from './commands/process.ts';
 import { addScore } from './commands/score.ts';
 import { addServe } from './commands/serve.ts';
+import { addTrial } from './commands/trial.ts';
 
 const program = new Command('earshot')
   .description('Hearing loss and hearing aids: simulate, fit and predict.')
@@ -14,7 +15,8 @@ const program = new Command('earshot')
 
 try {
   const core = await loadCore();
-  for (const add of [addServe, addListener, addProcess, addScore, addFit]) add(program, core);
+  for (const add of [addServe, addListener, addProcess, addScore, addFit, addTrial])
+    add(program, core);
   await program.parseAsync();
 } catch (error) {
   const message = error instanceof Error ? error.message : String(error);

@@ -18,6 +18,8 @@ export interface EngineSettings {
   volumeDb: number;
 }
 
+export type EngineUse = keyof Core['EngineUse'];
+
 export interface Cue {
   /** Absent for the microphone. */
   loops?: Deck;
@@ -61,8 +63,9 @@ export class EngineDriver {
   constructor(
     private readonly core: Core,
     rateHz: number,
+    use: EngineUse = 'simulator',
   ) {
-    this.engine = new core.Engine(rateHz);
+    this.engine = new core.Engine(rateHz, core.EngineUse[use]);
     this.mixer = this.engine.mixer();
     this.noiseReducer = this.engine.noiseReducer();
     this.buffers = this.engine.buffers();

@@ -2,9 +2,14 @@
 // receiver sends them back to be used again.
 import type { Samples } from './audio.ts';
 import type { NetworkKind } from './denoising/methods.ts';
-import type { Cue, EngineSettings } from './engine-driver.ts';
+import type { Cue, EngineSettings, EngineUse } from './engine-driver.ts';
 
 export const PROCESSOR_NAME = 'earshot';
+
+export interface ProcessorOptions {
+  module: WebAssembly.Module;
+  use?: EngineUse;
+}
 
 export type Command =
   | { settings: EngineSettings }

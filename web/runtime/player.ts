@@ -1,16 +1,15 @@
 // The live sound, from the page's side: an AudioContext, the worklet and the workers that serve it.
 import { proxy, transfer } from 'comlink';
 import type { Settings } from '../formats/settings.ts';
-import { assetUrl } from './assets.ts';
 import type { Core } from './core.ts';
 import { LiveNetwork, type NetworkEvents } from './denoising/live-network.ts';
+import { openAudio, setAudioSession, startEngine } from './engine-node.ts';
 import { designOf, engineSettingsOf } from './engine-settings.ts';
 import { hearingOf } from './hearing.ts';
 import { Latest } from './latest.ts';
 import type { LiveWorker } from './live-worker.ts';
-import { type Command, type EngineStatus, PROCESSOR_NAME } from './messages.ts';
+import type { Command, EngineStatus } from './messages.ts';
 import type { SpectrumFrame, TracePoint } from './monitor-layout.ts';
-import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 import { SCENES, type Source } from './scenes.ts';
 import { deckKey, type Decode } from './stage.ts';
 import { type StartedWorker, startWorker } from './workers.ts';
@@ -23,16 +22,7 @@ export interface PlayerEvents extends NetworkEvents {
   unplayable: (error: unknown) => void;
 }
 
-/** Call it within the user's gesture. It takes the device's own rate, or Safari crackles. */
-export function openAudio(): AudioContext {
-  let context = new AudioContext({ latencyHint: 'balanced' });
-  if (context.sampleRate < LOWEST_RATE_HZ || context.sampleRate > HIGHEST_RATE_HZ) {
-    void context.close();
-    context = new AudioContext({ latencyHint: 'balanced', sampleRate: 48000 });
-  }
-  void context.resume();
-  return context;
-}
+export { openAudio };
 
 export class Player {
   private readonly decks: Latest;
@@ -69,24 +59,11 @@ export class Player {
     decode: Decode,
     events: PlayerEvents,
   ): Promise<Player> {
-    // The engine designs its filters as it is made, which must not count against a running clock.
-    await context.suspend();
     const live = startWorker<LiveWorker>('live-worker');
-    await Promise.all([
-      context.audioWorklet.addModule(assetUrl('worklet.js')),
+    const [node] = await Promise.all([
+      startEngine(context, { module }),
       Promise.race([live.failed, live.api.setUp(module, context.sampleRate, proxy(decode))]),
     ]);
-    const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
-      outputChannelCount: [2],
-      channelCount: 1,
-      channelCountMode: 'explicit',
-      processorOptions: { module },
-    });
-    await new Promise((resolve, reject) => {
-      node.port.onmessage = resolve;
-      node.onprocessorerror = () => reject(new Error('The sound engine could not start.'));
-    });
-    node.connect(context.destination);
     const player = new Player(context, node, core, live, module, events);
     const { port1, port2 } = new MessageChannel();
     player.send({ monitorPort: port1 }, [port1]);
@@ -138,9 +115,7 @@ export class Player {
     this.input?.disconnect();
     this.input = microphone && this.context.createMediaStreamSource(microphone);
     this.input?.connect(this.node);
-    // Without this the iPhone's silent switch mutes the page.
-    const { audioSession } = navigator as { audioSession?: { type: string } };
-    if (audioSession) audioSession.type = microphone ? 'play-and-record' : 'playback';
+    setAudioSession(microphone ? 'play-and-record' : 'playback');
   }
 
   async setPlaying(playing: boolean): Promise<void> {

@@ -25,6 +25,16 @@ function statedSeconds(file: Blob): Promise<number> {
   }).finally(() => URL.revokeObjectURL(element.src));
 }
 
+/** Empties `bytes`. */
+export async function decodeSound(bytes: ArrayBuffer, name: string, rateHz: number) {
+  const sound = await new OfflineAudioContext(1, 1, rateHz).decodeAudioData(bytes).catch(() => {
+    throw new InputError(`${name} ${UNREADABLE}`);
+  });
+  if (sound.duration < LEAST_FILE_SECONDS)
+    throw new InputError(`${name} has almost no sound in it.`);
+  return Array.from({ length: sound.numberOfChannels }, (_, c) => sound.getChannelData(c).slice());
+}
+
 export class SoundLibrary {
   private readonly shipped = new Recent<ArrayBuffer>(32);
   private readonly files = new Map<string, File>();
@@ -47,18 +57,10 @@ export class SoundLibrary {
 
   readonly decode: Decode = async (name, rateHz) => {
     const file = this.files.get(name);
-    // Decoding empties the buffer that it is given.
     const bytes = file
       ? await file.arrayBuffer()
       : (await this.shipped.get(name, () => fetchAsset(`sounds/${name}.mp3`))).slice(0);
-    const sound = await new OfflineAudioContext(1, 1, rateHz).decodeAudioData(bytes).catch(() => {
-      throw new InputError(`${file?.name ?? name} ${UNREADABLE}`);
-    });
-    if (sound.duration < LEAST_FILE_SECONDS)
-      throw new InputError(`${file?.name ?? name} has almost no sound in it.`);
-    const channels = Array.from({ length: sound.numberOfChannels }, (_, c) =>
-      sound.getChannelData(c).slice(),
-    );
+    const channels = await decodeSound(bytes, file?.name ?? name, rateHz);
     if (file && fromOneMicrophone(channels)) this.mono.add(name);
     return transfer(
       channels,

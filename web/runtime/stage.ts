@@ -15,7 +15,7 @@ export type Decode = (name: string, rateHz: number) => Promise<Samples[]>;
 export type Deck = Samples[];
 
 /** A lone sentence comes after the noise has faded in, and its echoes get time to die away. */
-const SENTENCE_LEAD_SECONDS = 1.3;
+export const SENTENCE_LEAD_SECONDS = 1.3;
 const SENTENCE_TAIL_SECONDS = 0.7;
 
 export class Stage {
@@ -28,7 +28,7 @@ export class Stage {
     private readonly decode: Decode,
   ) {}
 
-  private loop(name: string): Promise<Samples[]> {
+  loop(name: string): Promise<Samples[]> {
     return this.loops.get(name, async () => {
       const { core, rateHz } = this;
       return core.loopOf(
@@ -42,15 +42,26 @@ export class Stage {
     if (source.kind !== 'sentence')
       return channelAt(await this.loop(SCENES[scene].sound ?? `talker-${voice}`), 0);
     const { start = 0, end = 0 } = captions[`exercise-${voice}`][source.index] ?? {};
-    const frames = (seconds: number) => Math.round(seconds * this.rateHz);
-    const sentence = channelAt(await this.loop(`exercise-${voice}`), 0).subarray(
-      frames(start),
-      frames(end),
-    );
+    const loop = channelAt(await this.loop(`exercise-${voice}`), 0);
+    return this.padded([loop.subarray(this.frames(start), this.frames(end))]);
+  }
+
+  private frames(seconds: number): number {
+    return Math.round(seconds * this.rateHz);
+  }
+
+  /** Sounds to be played once, one after another. */
+  padded(parts: Samples[], gapSeconds = 0): Samples {
+    const gap = this.frames(gapSeconds);
     const padded = new Float32Array(
-      sentence.length + frames(SENTENCE_LEAD_SECONDS + SENTENCE_TAIL_SECONDS),
+      parts.reduce((total, { length }) => total + length + gap, -gap) +
+        this.frames(SENTENCE_LEAD_SECONDS + SENTENCE_TAIL_SECONDS),
     );
-    padded.set(sentence, frames(SENTENCE_LEAD_SECONDS));
+    let start = this.frames(SENTENCE_LEAD_SECONDS);
+    for (const part of parts) {
+      padded.set(part, start);
+      start += part.length + gap;
+    }
     return padded;
   }
 
@@ -65,14 +76,24 @@ export class Stage {
 
   async deck(settings: Settings, source: Exclude<Source, { kind: 'microphone' }>): Promise<Deck> {
     if (source.kind === 'file') return this.fileDeck(source.id);
+    const { scene, voice } = settings;
+    return this.inRoom(settings, this.talker(settings, source), [scene, voice, source]);
+  }
+
+  /** Any talker, whom `key` identifies, and any noise, where the settings put them. */
+  async inRoom(
+    settings: Settings,
+    speech: Promise<Samples>,
+    key: unknown,
+    name = noiseSound(settings),
+  ): Promise<Deck> {
     const { core, rateHz } = this;
-    const { scene, voice, azimuthDegrees, distanceM } = settings;
+    const { azimuthDegrees, distanceM } = settings;
     const { places, dry } = NOISES[settings.noise];
     const room = roomOf(settings);
     const noiseRoom = dry ? room : { volumeM3: 1, reverbSeconds: 0 };
-    const name = noiseSound(settings);
 
-    const noise = this.placed.get([name, noiseRoom], async () =>
+    const noise = this.placed.get([name, noiseRoom, places], async () =>
       core.placeLoop(
         places.length > 0 ? channelAt(await this.loop(name), 0) : new Float32Array(),
         noiseRoom,
@@ -80,8 +101,8 @@ export class Stage {
         rateHz,
       ),
     );
-    const clean = await this.talker(settings, source);
-    const talker = this.placed.get([scene, voice, source, room, azimuthDegrees, distanceM], () =>
+    const clean = await speech;
+    const talker = this.placed.get([key, room, azimuthDegrees, distanceM], () =>
       Promise.resolve(core.placeLoop(clean, room, [{ azimuthDegrees, distanceM }], rateHz)),
     );
     return [...(await talker), ...(await noise), clean, clean];
@@ -96,4 +117,10 @@ export function deckKey(settings: Settings, source: Source): string {
     source,
     source.kind === 'file' || source.kind === 'microphone' ? [] : staging,
   ]);
+}
+
+/** For another thread. The stage keeps its own, and a loop that serves twice is copied once. */
+export function copyOfDeck(deck: Deck): [copy: Deck, buffers: ArrayBuffer[]] {
+  const copies = new Map([...new Set(deck)].map((loop) => [loop, loop.slice()]));
+  return [deck.map((loop) => copies.get(loop) ?? loop), [...copies.values()].map((x) => x.buffer)];
 }

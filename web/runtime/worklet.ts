@@ -1,13 +1,14 @@
 // The audio thread. It never waits: a worker that is late simply finds less to do.
 import type { NetworkLink } from '#core';
 import type { Samples } from './audio.ts';
-import { type Core, instantiateCore } from './core.ts';
+import { instantiateCore } from './core.ts';
 import { EngineDriver, OUTPUT } from './engine-driver.ts';
 import {
   type Command,
   type EngineStatus,
   type NetworkMessage,
   PROCESSOR_NAME,
+  type ProcessorOptions,
   TAP_CHANNELS,
   TAP_FRAMES,
 } from './messages.ts';
@@ -86,13 +87,15 @@ class Processor extends AudioWorkletProcessor {
   private commands = 0;
   private framesToStatus = 0;
 
-  constructor({ processorOptions }: { processorOptions: { module: WebAssembly.Module } }) {
+  constructor({ processorOptions: { module, use } }: { processorOptions: ProcessorOptions }) {
     super();
-    void instantiateCore(processorOptions.module).then((core) => this.setUp(core));
+    void instantiateCore(module).then((core) =>
+      this.setUp(new EngineDriver(core, sampleRate, use)),
+    );
   }
 
-  private setUp(core: Core): void {
-    const driver = (this.driver = new EngineDriver(core, sampleRate));
+  private setUp(driver: EngineDriver): void {
+    this.driver = driver;
     this.port.onmessage = ({ data }: MessageEvent<Command>) => {
       if ('settings' in data) {
         driver.apply(data.settings);

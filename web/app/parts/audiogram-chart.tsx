@@ -9,7 +9,7 @@ import { text } from '../text.ts';
 import { Chart, Handle, Key, Mark, Scale } from './chart.tsx';
 import { drawing } from './spectrograms.tsx';
 
-export const CLINICAL_HZ = [250, 500, 1000, 2000, 3000, 4000, 6000, 8000];
+const CLINICAL_HZ = [250, 500, 1000, 2000, 3000, 4000, 6000, 8000];
 const scale = new Scale(LEAST_DB_HL, MOST_DB_HL, 350);
 
 /** The pitch and hearing level that counselling charts give each sound, for speech at 65 dB SPL. */

@@ -2,34 +2,59 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Command } from 'commander';
+import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import { pagePath } from '../assets.ts';
-import { numberFrom } from '../options.ts';
+import { note, numberFrom } from '../options.ts';
 
 const USUAL_PORT = 8080;
+/** Room for a thousand participants to connect at the same moment. */
+const BACKLOG = 4096;
 
-async function serve({ port, host }: { port?: number; host: string }): Promise<void> {
+interface Options {
+  port?: number;
+  host: string;
+  study?: string;
+  data?: string;
+}
+
+async function serverFor(core: Core, { study, data }: Options) {
+  if (study && data)
+    return (await import('../trial/serve-study.ts')).studyServer(core, study, data);
+  if (study ?? data) throw new InputError('--study and --data go together.');
   const { default: sirv } = await import('sirv');
-  const server = createServer(sirv(pagePath(), { brotli: true, etag: true, dev: true }));
-  const listen = (on: number) => once(server.listen(on, host), 'listening');
+  return {
+    server: createServer(sirv(pagePath(), { brotli: true, etag: true, dev: true })),
+    announce: (url: string) => console.log(`Earshot is at ${url}`),
+  };
+}
+
+async function serve(core: Core, options: Options): Promise<void> {
+  const { port, host } = options;
+  const { server, announce } = await serverFor(core, options);
+  const listen = (on: number) => once(server.listen(on, host, BACKLOG), 'listening');
   await listen(port ?? USUAL_PORT)
     .catch((error: unknown) => (port === undefined ? listen(0) : Promise.reject(error as Error)))
     .catch((error: unknown) => {
       throw new InputError(`Cannot serve on ${host}: ${(error as Error).message}`);
     });
   const name = host.includes(':') ? `[${host}]` : host;
-  console.log(`Earshot is at http://${name}:${(server.address() as AddressInfo).port}/`);
+  announce(`http://${name}:${(server.address() as AddressInfo).port}/`);
+  if (options.study && !/^(127\.|::1$|localhost$)/.test(host))
+    note('Browsers on other machines need HTTPS to run a study, so put a reverse proxy in front.');
 }
 
-export function addServe(program: Command): void {
+export function addServe(program: Command, core: Core): void {
   program
     .command('serve')
-    .description('serve the page')
+    .description('serve the page, or a study')
     .option(
       '--port <n>',
       `by default ${USUAL_PORT}, or any free one`,
       numberFrom(0, 65535, { whole: true }),
     )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .action(serve);
+    .option('--study <file>', 'a study to run, in place of the page')
+    .option('--data <folder>', "where the study's results are kept")
+    .action((options: Options) => serve(core, options));
 }

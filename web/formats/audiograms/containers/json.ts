@@ -16,7 +16,10 @@ function limitNesting(text: string): void {
 }
 
 export async function parseJson(file: Blob): Promise<unknown> {
-  const text = await file.text();
+  return parseJsonText(await file.text());
+}
+
+export function parseJsonText(text: string): unknown {
   limitNesting(text);
   try {
     return JSON.parse(text);
