@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import axe from 'axe-core';
 import { type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import sirv from 'sirv';
 import { chromiumPath } from '../../scripts/lib/toolchain.ts';
@@ -56,20 +57,23 @@ const RECORDER = `
         ears = [[], []];
         process([input]) {
           this.ears.forEach((ear, i) => ear.push(...(input[i] ?? [])));
-          if (this.ears[0].length >= 2048) this.port.postMessage(this.ears.map((ear) => ear.splice(0)));
+          if (this.ears[0].length >= 2048) this.port.postMessage([this.ears.map((ear) => ear.splice(0)), currentFrame + 128]);
           return true;
         }
       })\`;
       this.context.audioWorklet.addModule(URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))).then(() => {
         const recorder = new AudioWorkletNode(this.context, 'recorder', { numberOfOutputs: 0 });
-        recorder.port.onmessage = ({ data }) => data.forEach((ear, i) => window.recorded[i].push(...ear));
+        recorder.port.onmessage = ({ data: [ears, frame] }) => {
+          ears.forEach((ear, i) => window.recorded[i].push(...ear));
+          window.recordedUntilFrame = frame;
+        };
         connect.call(this, recorder);
       });
     }
     return connect.call(this, target, ...rest);
   };`;
 
-type Browser = Awaited<ReturnType<typeof launch>>;
+export type Browser = Awaited<ReturnType<typeof launch>>;
 
 /** `close` fails the test if the page threw or logged an error. */
 export async function openPage(
@@ -118,6 +122,22 @@ export async function record(page: Page, seconds: number, settleSeconds = 0) {
 export async function meter(page: Page): Promise<number> {
   const reading = "document.querySelector('[role=meter][aria-busy=false]')?.ariaValueNow";
   return Number(await (await page.waitForFunction(reading)).jsonValue());
+}
+
+export async function assertAccessible(page: Page, where: string): Promise<void> {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ rules: { "target-size": { enabled: true } } })',
+  );
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${where}, ${id}: ${html}`)),
+    [],
+  );
+  assert.equal(
+    await page.evaluate('document.documentElement.scrollWidth'),
+    page.viewportSize()?.width,
+    `${where} scrolls sideways`,
+  );
 }
 
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });

@@ -86,7 +86,7 @@ const byHand = {
   ),
 };
 
-const STEPS = [
+export const STEPS = [
   step('consent', { text: prose }),
   step('instruction', { text: prose }),
   step('remove-aids', {}),

@@ -4,7 +4,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { readResults } from '../../formats/trial/result.ts';
-import { allSteps, studySchema } from '../../formats/trial/study.ts';
+import { allSteps } from '../../formats/trial/study.ts';
 import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import type { TableName } from '../../trial/analysis/table-names.ts';
@@ -45,9 +45,7 @@ export async function writeExample(path: string, example: object): Promise<void>
 }
 
 export async function printSchema(): Promise<void> {
-  const { toJsonSchema } = await import('@valibot/to-json-schema');
-  const schema = toJsonSchema(studySchema, { errorMode: 'ignore', typeMode: 'input' });
-  console.log(JSON.stringify({ title: 'Earshot study', ...schema }, null, 2));
+  printJson((await import('../../formats/trial/json-schema.ts')).studyJsonSchema);
 }
 
 export async function check(core: Core, path: string, { json }: Json): Promise<void> {

@@ -8,7 +8,6 @@ import { Decks } from '../../trial/sound/decks.ts';
 import { OWN } from '../../trial/sound/material.ts';
 import { pagePath, trialPath } from '../assets.ts';
 import { readAudio } from '../audio/file.ts';
-import type { LoadedStudy } from './study-file.ts';
 
 const PARTICIPANT_FILES = [
   'index.html',
@@ -42,7 +41,8 @@ export function participantFiles({ study, sounds }: PublishedStudy): string[] {
   ];
 }
 
-export function decksOf(core: Core, { folder }: LoadedStudy, rateHz: number): Decks {
+/** `folder` is the study file's. */
+export function decksOf(core: Core, folder: string, rateHz: number): Decks {
   return new Decks(core, rateHz, async (name) => {
     const audio = await readAudio(
       name.startsWith(OWN) ? join(folder, name.slice(OWN.length)) : builtPath(`sounds/${name}.mp3`),

@@ -54,7 +54,7 @@ export async function pilot(
       `${store.folder} holds real participants. Give the pilot a folder of its own.`,
     );
   }
-  const predictions = new Predictions(core, decksOf(core, loaded, core.fitRateHz));
+  const predictions = new Predictions(core, decksOf(core, loaded.folder, core.fitRateHz));
   const app = await trialServer({ loaded, store, simulated: true });
   try {
     const url = await app.listen({ host: '127.0.0.1', port: 0 });

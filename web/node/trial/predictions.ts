@@ -21,7 +21,7 @@ import {
 import { pagePath } from '../assets.ts';
 import { loadDenoiser } from '../denoisers.ts';
 
-const EXCERPT_SECONDS = 4;
+const EXCERPT_SECONDS = 3;
 const SNR_GRID_DB = 4;
 /** Everyone's own fitting differs, so those this close share a prediction. It is hardly audible. */
 const ALIKE_DB = 3;
@@ -108,7 +108,7 @@ export class Predictions {
       const source = scene.file ? sourceOf(scene) : IN_ROOM;
       return this.predict(listener, sound, heard, scene.settings, source);
     }
-    const steady = { ...material, digits: [1, 2, 4, 5, 6, 9], noiseFrom: 0, snrDb: 0 };
+    const steady = { ...material, digits: [2, 4, 5, 6, 9], noiseFrom: 0, snrDb: 0 };
     const at = (snrDb: number) => {
       const levelDbSpl = mixLevelsFor(this.core, { ...material, snrDb }).talkerDbSpl;
       const booth = { ...DEFAULT_SETTINGS, ...SCENES.booth.defaults, levelDbSpl, snrDb };

@@ -27,7 +27,7 @@ export async function renderPresentations(
   store: Store,
   out: string,
 ) {
-  const decks = decksOf(core, loaded, RATE_HZ);
+  const decks = decksOf(core, loaded.folder, RATE_HZ);
   const pascalsPerUnit = core.dbSplToPascals(FULL_SCALE_DB_SPL);
   const denoisers = new Recent<Awaited<ReturnType<typeof loadDenoiser>>>(8);
   const audioOf = (pascals: Float32Array<ArrayBuffer>[]) => ({

@@ -24,6 +24,8 @@ const JUDGEMENT_DB = 1.5;
 const ABILITY = 0.5;
 /** Understanding every word rather than none is worth this much distance from the favourite. */
 const WORDS_WORTH_DB = 10;
+/** There are only ten digits, so one is as easy as this many tries at a word. Our own choice. */
+const TRIES_AT_A_DIGIT = 6;
 const RATING = { perDb: 8, noise: 6 };
 /** About 80% then pass within two attempts, as among Milne's headphone users. */
 const HUGGINS_RIGHT = 0.86;
@@ -137,8 +139,8 @@ export class SimulatedListener {
     return min + this.draws.below(Math.floor(max - min) + 1);
   }
 
-  private async triplet({ sound }: Task<'digits'>): Promise<string> {
-    const share = await this.wordsShare(sound);
+  private async triplet({ sound, practice }: Task<'digits'>): Promise<string> {
+    const share = practice ? 1 : 1 - (1 - (await this.wordsShare(sound))) ** TRIES_AT_A_DIGIT;
     const said = sound.material.kind === 'digits' ? sound.material.digits : [];
     return said.map((digit) => (this.chance(share) ? digit : this.draws.below(10))).join('');
   }

@@ -49,6 +49,8 @@ export class Tally {
     const { n, mean } = this;
     if (n < 2) return { n, mean };
     const deviation = Math.sqrt(this.squares / (n - 1));
+    // Where everyone agrees, an interval of no width would claim a certainty that is not there.
+    if (deviation === 0) return { n, mean, deviation };
     const half = (criticalT95(n - 1) * deviation) / Math.sqrt(n);
     return { n, mean, deviation, interval: [mean - half, mean + half] };
   }
