@@ -358,7 +358,7 @@ describe('a trial', { concurrency: 2 }, () => {
       remark('before'),
       { type: 'audiogram' },
       ...LEVEL,
-      { type: 'wheels' },
+      { type: 'wheels', repeats: 2 },
       remark('after'),
     ]);
     const server = await serve(study);
@@ -370,6 +370,11 @@ describe('a trial', { concurrency: 2 }, () => {
     await setLevel(page);
     await press(page, 'Louder');
     await press(page, 'This is just right');
+    await shows(page, '2 of 2');
+    // The second half of a double click, arriving on the next page.
+    await button(page, 'This is just right').dispatchEvent('click', { detail: 2 });
+    await keys(wheel(page, 'Tone'), 'ArrowUp');
+    await press(page, 'This is just right');
     await say(page, 'after', 'offline');
     await shows(page, 'cannot be reached');
     const [download] = await Promise.all([
@@ -380,6 +385,7 @@ describe('a trial', { concurrency: 2 }, () => {
     await succeeds('trial', 'import', await download.path(), '--data', study.data);
     const imported = await exported(study.data);
     assert.deepEqual(await responses(study.data), ['online', 'offline']);
+    assert.equal(imported.filter(({ kind }) => kind === 'adjustment').length, 2);
     await page.context().setOffline(false);
     await shows(page, CODE);
     assert.deepEqual(await exported(study.data), imported);

@@ -59,7 +59,7 @@ export const WORDS = {
   unanswered: 'Please answer this question.',
 
   adjustTitle: 'Adjust the hearing aid',
-  adjustText: 'Press Play, and adjust the sound until it is as you would want it for listening.',
+  adjustText: 'While the sound plays, adjust it until it is as you would want it for listening.',
   loudness: 'Loudness',
   loudnessDown: 'Softer',
   loudnessUp: 'Louder',

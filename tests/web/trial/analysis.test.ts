@@ -51,7 +51,7 @@ test("critical values are those of Student's table", () => {
 test('means count each finished participant once, and differences are paired', () => {
   const failed = { kind: 'headphone-check', value: 0 } as const;
   const runs = [
-    runOf(srt('a', -1), srt('b', -2), END),
+    runOf(srt('a', -1), srt('b', -2), srt('made-up', 0), END),
     runOf(srt('a', -4), srt('a', -6, 2), srt('b', -7), END),
     runOf(failed, srt('b', -12), srt('a', -9), END),
     runOf(srt('a', 20)),

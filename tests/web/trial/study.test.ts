@@ -74,6 +74,11 @@ test('a faulty study is refused with the field and the cause', async () => {
       LEVEL,
       { scenes: { quiet: { speechFile: 'talk.wav' } } },
     ],
+    [
+      /steps\.2\.scene must be at least 62 dB SPL/,
+      LEVEL,
+      { scenes: { quiet: { levelDbSpl: 45 } } },
+    ],
     [/simulatedLoss names "N9"/, [], { simulatedLoss: 'N9' }],
     [/labels names "plya"/, [], { labels: { plya: 'Spielen' } }],
     [/completion\.url must start with https/, [], { completion: { url: 'javascript:alert(1)' } }],

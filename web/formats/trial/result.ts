@@ -5,9 +5,9 @@ import { InputError } from '../../runtime/input-error.ts';
 import { parseJsonText } from '../audiograms/containers/json.ts';
 import { fittingSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
-import { checked } from '../schema.ts';
+import { between, checked } from '../schema.ts';
 import { listOf, name, plainWords, utf8Of, whole } from './fields.ts';
-import { MOST_ANSWER_CHARACTERS, MOST_QUESTIONS } from './steps.ts';
+import { MOST_ANSWER_CHARACTERS, MOST_NUMBER, MOST_QUESTIONS } from './steps.ts';
 
 export const RESULT_VERSION = 1;
 export const MOST_RECORDS = 20_000;
@@ -56,7 +56,7 @@ export const ROW_KINDS = {
 export type RowKind = keyof typeof ROW_KINDS;
 
 const text = v.pipe(v.string(), v.maxLength(MOST_ANSWER_CHARACTERS, 'is too long'));
-const number = v.pipe(v.number(), v.finite('must be finite'));
+const number = between(-MOST_NUMBER, MOST_NUMBER, '');
 const count = v.optional(whole(0, 1e12));
 const curve = listOf(number, 2 * CURVE_HZ.length, 2 * CURVE_HZ.length);
 
@@ -104,11 +104,15 @@ const heard = v.strictObject({
 const record = v.strictObject({
   seq: whole(0, MOST_RECORDS - 1),
   /** By the participant's clock. */
-  time: v.pipe(v.string(), v.isoTimestamp('must be a time')),
+  time: v.pipe(
+    v.string(),
+    v.isoTimestamp('must be a time'),
+    v.check((time) => !isNaN(Date.parse(time)), 'must be a time'),
+  ),
   /** Replaying these resumes the study. Adjustments and the like have none. */
   answer: v.optional(answer),
   heard: v.optional(heard),
-  rows: listOf(row, 0, 1000),
+  rows: listOf(row, 0, 6000),
 });
 
 export const participantId = v.pipe(

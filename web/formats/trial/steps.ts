@@ -16,6 +16,8 @@ import {
 
 export const MOST_ANSWER_CHARACTERS = 2000;
 export const MOST_QUESTIONS = 100;
+/** The size of any number that can be typed. */
+export const MOST_NUMBER = 1e12;
 
 export const fittingSpec = described(
   stringOr(name, fittingSchema),
@@ -45,6 +47,7 @@ function question<Type extends string, Entries extends v.ObjectEntries>(
   });
 }
 
+const typedNumber = v.optional(between(-MOST_NUMBER, MOST_NUMBER, ''));
 const questionSchema = v.variant('type', [
   question('scale', {
     min: whole(-100, 100),
@@ -54,7 +57,7 @@ const questionSchema = v.variant('type', [
     notApplicable: v.optional(described(line, 'The label of an answer outside the scale.')),
   }),
   question('choice', { options: listOf(line, 2, 50), multiple: v.optional(v.boolean(), false) }),
-  question('number', { min: v.optional(v.number()), max: v.optional(v.number()) }),
+  question('number', { min: typedNumber, max: typedNumber }),
   question('text', {}),
 ]);
 

@@ -1,4 +1,5 @@
 // A study as a JATOS archive: one component, which is the participant's page.
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import {
   Uint8ArrayReader,
@@ -6,12 +7,11 @@ import {
   ZipWriter,
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { builtPath, participantFiles } from './files.ts';
-import { hashOf } from './secret.ts';
 import type { LoadedStudy } from './study-file.ts';
 
 /** The same for the same study, so that JATOS offers to replace it rather than add a second. */
 function uuidOf(digest: string, part: string): string {
-  const hex = hashOf(`${digest} ${part}`).toString('hex');
+  const hex = hash('sha256', `${digest} ${part}`);
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
 

@@ -1,5 +1,5 @@
 // The researcher's secret, which is made at the first start and kept beside the results.
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/input-error.ts';
@@ -17,8 +17,6 @@ export function secretIn(folder: string): { secret: string; path: string; isNew:
   return { secret, path, isNew };
 }
 
-export const hashOf = (text: string) => createHash('sha256').update(text).digest();
-
 export function sameSecret(a: string, b: string): boolean {
-  return timingSafeEqual(hashOf(a), hashOf(b));
+  return timingSafeEqual(hash('sha256', a, 'buffer'), hash('sha256', b, 'buffer'));
 }

@@ -1,8 +1,9 @@
 // The trial server. It logs no request, and addresses live only in the rate limiter's memory.
+import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
-import helmet from '@fastify/helmet';
 import rateLimit from '@fastify/rate-limit';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest } from 'fastify';
+import helmet from 'helmet';
 import sirv from 'sirv';
 import {
   checkedResult,
@@ -19,7 +20,7 @@ import { pagePath, trialPath } from '../assets.ts';
 import { participantFiles, RESEARCHER_FILES } from './files.ts';
 import { importResults } from './import.ts';
 import { summaryOf } from './report.ts';
-import { hashOf, sameSecret } from './secret.ts';
+import { sameSecret } from './secret.ts';
 import type { Kept, Store } from './store.ts';
 import type { LoadedStudy } from './study-file.ts';
 
@@ -43,6 +44,12 @@ export interface ServerOptions {
 const bearerOf = ({ headers }: FastifyRequest) =>
   /^Bearer (\S+)$/.exec(headers.authorization ?? '')?.[1] ?? '';
 
+/**
+ * Node accepts one connection in each turn of its loop. With a wait for the disk in every turn, a
+ * crowd would take seconds to get in.
+ */
+const GATHER_MS = 10;
+
 /** Requests that arrive together share one transaction, and so one wait for the disk. */
 function committer(store: Store): (result: Result) => Promise<Kept> {
   let waiting: { result: Result; resolve: (kept: Kept) => void; reject: (e: unknown) => void }[] =
@@ -61,7 +68,7 @@ function committer(store: Store): (result: Result) => Promise<Kept> {
   };
   return (result) =>
     new Promise((resolve, reject) => {
-      if (waiting.push({ result, resolve, reject }) === 1) setImmediate(commit);
+      if (waiting.push({ result, resolve, reject }) === 1) setTimeout(commit, GATHER_MS);
     });
 }
 
@@ -82,7 +89,7 @@ function addParticipantRoutes(app: FastifyInstance, options: ServerOptions): voi
   };
   const limitSaves = limiter(LIMITS.participantRequestsAMinute, 1, bearerOf);
   const limitEnrolments = limiter(LIMITS.addressEnrolmentsInTenMinutes, 10);
-  const participantOf = (request: FastifyRequest) => idFromHash(hashOf(bearerOf(request)));
+  const participantOf = (request: FastifyRequest) => idFromHash(hash('sha256', bearerOf(request)));
   const onRequest = async (request: FastifyRequest) => {
     if (!TOKEN.test(bearerOf(request))) throw new Refusal(401, "A participant's token is needed.");
     await limitSaves(request);
@@ -163,7 +170,7 @@ export async function trialServer(options: ServerOptions): Promise<FastifyInstan
     requestTimeout: 120_000,
     forceCloseConnections: true,
   });
-  await app.register(helmet, {
+  const secure = helmet({
     // Whether the address has HTTPS is for the proxy in front to say.
     strictTransportSecurity: false,
     contentSecurityPolicy: {
@@ -181,9 +188,9 @@ export async function trialServer(options: ServerOptions): Promise<FastifyInstan
     max: LIMITS.addressRequestsAMinute,
     timeWindow: 60_000,
   });
-  app.addHook('onRequest', (_, reply, done) => {
+  app.addHook('onRequest', ({ raw }, reply, done) => {
     reply.header('cache-control', 'no-store');
-    done();
+    secure(raw, reply.raw, () => done());
   });
 
   let lastFault = '';

@@ -130,11 +130,10 @@ export class Store {
   }
 
   has(participant: string): boolean {
-    return !!this.runOf(participant);
+    return !!this.get('SELECT 1 AS one FROM runs WHERE participant = ?', participant);
   }
 
-  private admit({ participant, study, simulated }: Result): Refusal | undefined {
-    if (study !== this.digest()) return new Refusal(409, 'The results are of another study.');
+  private admit({ participant, simulated }: Result): Refusal | undefined {
     if (this.get('SELECT 1 AS one FROM withdrawn WHERE participant = ?', participant))
       return new Refusal(GONE, 'The participant has withdrawn.');
     if (this.simulated() === !simulated)
@@ -144,7 +143,7 @@ export class Store {
   private putOne(result: Result): Kept | Refusal {
     const { participant, records } = result;
     const known = this.runOf(participant);
-    const refusal = known && result.study === this.digest() ? undefined : this.admit(result);
+    const refusal = known ? undefined : this.admit(result);
     if (refusal) return refusal;
     const run = known ?? { number: 0, recruit: '', stored: 0, characters: 0, ended: 0 };
     const kept = (added: number): Kept => ({
@@ -185,19 +184,25 @@ export class Store {
 
   /** One transaction for them all. If it throws, none is kept. */
   put(results: Result[]): (Kept | Refusal)[] {
-    return this.inTransaction(() => results.map((result) => this.putOne(result)));
+    return this.inTransaction(() => {
+      const digest = this.digest();
+      return results.map((result) =>
+        result.study === digest
+          ? this.putOne(result)
+          : new Refusal(409, 'The results are of another study.'),
+      );
+    });
   }
 
   /** Only the id is kept, so that a late request or an import cannot bring the answers back. */
   withdraw(participant: string): void {
-    const run = this.inTransaction(() => {
+    this.inTransaction(() => {
       const found = this.runOf(participant);
       this.run('INSERT OR IGNORE INTO withdrawn VALUES (?, ?)', participant, Number(!!found));
       this.run('DELETE FROM records WHERE run = ?', found?.number ?? 0);
       this.run('DELETE FROM runs WHERE participant = ?', participant);
-      return found;
     });
-    if (run) this.emptyLog();
+    this.emptyLog();
   }
 
   withdrawn(): number {

@@ -1,5 +1,5 @@
 // A study as it lies on the disk: its file, checked, and the researcher's sounds beside it.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -31,7 +31,7 @@ export interface LoadedStudy {
   folder: string;
 }
 
-const sha256 = (content: string | Buffer) => createHash('sha256').update(content).digest('hex');
+const sha256 = (content: string | Buffer) => hash('sha256', content);
 
 /** Reads a file, and names it in any message. */
 export async function fromFile<T>(path: string, read: (file: Blob) => Promise<T>): Promise<T> {

@@ -47,13 +47,11 @@ export const FLAGS: Record<string, [meaning: string, raised: (run: RunData) => b
   ],
   unadjusted: [
     'Finished a self-fitting without moving a control',
-    ({ rows }) =>
-      rows('fitting').some(
-        (fitting) =>
-          ![...rows('adjustment'), ...rows('comparison')].some(
-            ({ step, repeat }) => step === fitting.step && repeat === fitting.repeat,
-          ),
-      ),
+    ({ rows }) => {
+      const attemptOf = ({ step, repeat }: Row) => `${step} ${repeat}`;
+      const worked = new Set([...rows('adjustment'), ...rows('comparison')].map(attemptOf));
+      return rows('fitting').some((fitting) => !worked.has(attemptOf(fitting)));
+    },
   ],
   'erratic-digits': [
     'A digit track spread by over 4 dB, or met the end of its range',

@@ -2,6 +2,8 @@
 import { CURVE_HZ, type Row } from '../../formats/trial/result.ts';
 import { allSteps, type Study } from '../../formats/trial/study.ts';
 import { recruitIn } from '../procedure/session.ts';
+import { conditionsOf, scenesOf } from '../sound/inventory.ts';
+import { ANCHORS } from '../steps/quality.ts';
 import { flagsOf, type RunData } from './flags.ts';
 import { groupsOf, meanOf, sumOf } from './statistics.ts';
 
@@ -26,6 +28,24 @@ const midBandDb = (curve: number[]) =>
     curve.filter((_, i) => [500, 1000, 2000, 4000].includes(CURVE_HZ[i % CURVE_HZ.length] ?? 0)),
   );
 
+/** Anyone with the link can send rows, so names that the study does not have are left out. */
+function belongs(study: Study, { step: id, measure, condition, scene, item }: Outcome): boolean {
+  const step = allSteps(study).find((one) => one.id === id);
+  if (!step) return false;
+  const conditions = [...conditionsOf(step), ...Object.values(ANCHORS)];
+  const items =
+    step.type === 'questionnaire'
+      ? step.questions.filter(({ type }) => type !== 'choice').map((question) => question.id)
+      : conditions;
+  const among = (name: string | undefined, known: string[]) => !name || known.includes(name);
+  return (
+    (measure === 'answer') === (step.type === 'questionnaire') &&
+    among(condition, conditions) &&
+    among(scene, scenesOf(step)) &&
+    among(item, items)
+  );
+}
+
 export function outcomesOf(study: Study, { rows }: RunData): Outcome[] {
   const valuesOf = (cell: Row[]) => cell.map(({ value = 0 }) => value);
   const pooled = (measure: Measure, all: Row[], value: (cell: Row[]) => number): Outcome[] =>
@@ -37,14 +57,7 @@ export function outcomesOf(study: Study, { rows }: RunData): Outcome[] {
         return { step, measure, condition, scene, item: of, value: value(cell) };
       },
     );
-  const isNumeric = (row: Row) =>
-    allSteps(study).some(
-      (step) =>
-        step.id === row.step &&
-        step.type === 'questionnaire' &&
-        step.questions.some(({ id, type }) => id === row.item && type !== 'choice'),
-    );
-  const numbers = rows('question').filter((row) => row.value !== undefined && isNumeric(row));
+  const numbers = rows('question').filter(({ value }) => value !== undefined);
   const count = (cell: Row[], what: 'hits' | 'words') => sumOf(cell.map((row) => row[what] ?? 0));
 
   const gains = rows('fitting').flatMap(({ step, repeat, gainsDb }): Outcome[] => {
@@ -72,7 +85,7 @@ export function outcomesOf(study: Study, { rows }: RunData): Outcome[] {
     ...pooled('preferred_percent', rows('preference'), (cell) => 100 * meanOf(valuesOf(cell))),
     ...pooled('rating', rows('rating'), (cell) => meanOf(valuesOf(cell))),
     ...pooled('answer', numbers, (cell) => meanOf(valuesOf(cell))),
-  ].filter(({ value }) => Number.isFinite(value));
+  ].filter((outcome) => Number.isFinite(outcome.value) && belongs(study, outcome));
 }
 
 export const groupOf = ({ rows }: RunData) => rows('enrolment', 'group')[0]?.response;

@@ -94,8 +94,9 @@ export class Summariser {
     this.minutes.push(person.minutes);
     if (person.flags.some((flag) => this.excluded.includes(flag))) return;
     counts.analysed++;
-    this.addOutcomes(outcomesOf(this.study, run), person.group);
-    this.addGains(run, person.group);
+    const group = this.study.groups?.find((name) => name === person.group);
+    this.addOutcomes(outcomesOf(this.study, run), group);
+    this.addGains(run, group);
   }
 
   private addOutcomes(outcomes: Outcome[], group?: string): void {
@@ -128,7 +129,7 @@ export class Summariser {
       const [{ step }] = fittings;
       const repeats = fittings.flatMap(({ gainsDb }) => gainsDb ?? []);
       const [first, second] = repeats;
-      if (!first) continue;
+      if (!first || !this.counts.steps.some(({ id }) => id === step)) continue;
       if (second) {
         const cell = { step, measure: 'curve_rms_db', group } as const;
         this.retest.add(cell, rmsApart(first.chosen, second.chosen));

@@ -1,6 +1,6 @@
 // The main page's audiogram form, and then a check of what was read.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { AudiogramForm } from '../../app/parts/audiogram-form.tsx';
 import { Table } from '../../app/parts/controls.tsx';
 import { text } from '../../app/text.ts';
@@ -34,6 +34,18 @@ export function Audiogram({ task, answer, headphones }: TaskProps<'audiogram'>):
       (error: Error) => setMessage(error.message),
     );
   };
+
+  // A dropped file would otherwise take the browser away from the study.
+  useEffect(() => {
+    const listening = new AbortController();
+    const onDrag = (event: DragEvent) => {
+      if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+      const [file] = event.dataTransfer?.files ?? [];
+      if (file && event.type === 'drop') read(file);
+    };
+    for (const type of ['dragover', 'drop'] as const) addEventListener(type, onDrag, listening);
+    return () => listening.abort();
+  }, []);
 
   const [only] = found.length === 1 ? found : [];
   if (only) {

@@ -85,8 +85,6 @@ export class Participation {
   }
 
   resume(): void {
-    this.headphones?.stop();
-    this.headphones?.takeTally();
     this.stage.value = 'running';
     this.show();
   }
@@ -103,13 +101,17 @@ export class Participation {
   }
 
   private noteSession(): void {
-    this.note(sessionRows({ user_agent: navigator.userAgent, ...this.setting.ids }));
+    this.keep(
+      this.run.event(sessionRows({ user_agent: navigator.userAgent, ...this.setting.ids })),
+    );
   }
 
   private show(): void {
     const { task } = this.run;
     const before = this.task.peek();
     this.carriesOn = before?.step === task?.step && before?.kind === task?.kind;
+    this.headphones?.stop();
+    this.headphones?.takeTally();
     this.shownAt = performance.now();
     this.problem.value = '';
     this.task.value = task;
@@ -154,9 +156,9 @@ export class Participation {
     void this.storing?.then(() => this.halted || this.show());
   }
 
-  /** Something that the participant did during the task. */
+  /** Something that the participant did during the task, unless that is already answered. */
   note(rows: Omit<Row, 'step'>[]): void {
-    if (!this.halted && this.run.task) this.keep(this.run.event(rows));
+    if (!this.halted && this.run.task === this.task.peek()) this.keep(this.run.event(rows));
   }
 
   private keep(record: TrialRecord): void {
@@ -174,7 +176,9 @@ export class Participation {
         this.unstored.splice(0, records.length);
         this.storageFailed.value = false;
         void this.courier.send(records);
-      } catch {
+      } catch (error) {
+        // Another tab got a record in as it gave way. The stored run is the true one.
+        if ((error as Error).name === 'ConstraintError') location.reload();
         this.storageFailed.value = true;
         await pause(RETRY_MS);
       }
@@ -191,6 +195,7 @@ export class Participation {
 
   async withdraw(): Promise<void> {
     this.halt();
+    this.stage.value = 'withdrawing';
     const tried = (work: Promise<void>) =>
       work.then(
         () => true,
@@ -198,7 +203,6 @@ export class Participation {
       );
     // The keeper is told even if this device cannot be written to.
     await tried(this.journal.withdraw());
-    this.stage.value = 'withdrawing';
     while (!(await tried(this.keeper.withdraw()))) await pause(RETRY_MS);
     while (!(await tried(this.journal.forget()))) await pause(RETRY_MS);
     this.stage.value = 'withdrawn';

@@ -41,8 +41,17 @@ export function Page(props: {
     if (!first) scrollTo({ top: 0, behavior: 'instant' });
     (first || page.current?.querySelector('h2'))?.focus({ preventScroll: !first });
   }, []);
+  // The second half of a double click on the last page must not answer this one.
+  const clicked = useRef(false);
+  const onClick = (event: MouseEvent) => {
+    if (event.detail > 1 && !clicked.current) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    clicked.current = true;
+  };
   return (
-    <section ref={page} class="card">
+    <section ref={page} class="card" onClickCapture={onClick}>
       <div class="row spread">
         <h2 tabIndex={-1}>{props.title}</h2>
         {props.place && <p class="hint value">{props.place}</p>}

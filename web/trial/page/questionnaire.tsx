@@ -1,7 +1,7 @@
 // The researcher's questions. Nothing is chosen beforehand, so a default is never taken for a reply.
 import type { JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { MOST_ANSWER_CHARACTERS, type Question } from '../../formats/trial/steps.ts';
+import { MOST_ANSWER_CHARACTERS, MOST_NUMBER, type Question } from '../../formats/trial/steps.ts';
 import type { Reply } from '../procedure/tasks.ts';
 import { isAsked } from '../steps/forms.ts';
 import { say } from '../text.ts';
@@ -60,8 +60,8 @@ function Inputs(props: Props): JSX.Element {
         <input
           type="number"
           step="any"
-          min={question.min}
-          max={question.max}
+          min={question.min ?? -MOST_NUMBER}
+          max={question.max ?? MOST_NUMBER}
           aria-labelledby={id}
           onInput={({ currentTarget: { valueAsNumber } }) =>
             onReply(isFinite(valueAsNumber) ? valueAsNumber : null)

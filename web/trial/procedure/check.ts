@@ -16,6 +16,8 @@ import { takenBy } from './run.ts';
 import { isMethod } from './visit.ts';
 
 const MOST_SCENE_DB_SPL = 80;
+/** The headroom is counted from conversational speech, so the level must be set on that. */
+const LEAST_LEVEL_SCENE_DB_SPL = 62;
 const MOST_SCALE_POINTS = 21;
 const SELF_FITTINGS = ['goldilocks', 'wheels', 'paired-comparison'];
 const ONLY_ONCE = ['consent', 'audiogram', 'level'];
@@ -113,6 +115,9 @@ class Checker {
       insist(study.simulatedLoss ?? did('remove-aids'), path, fault);
       const typical = 'cannot be set with a simulated loss, whose level is set on typical hearing';
       insist(!study.simulatedLoss || !step.fitting, `${path}.fitting`, typical);
+      const level = levelDbSplOf(this.core, { kind: 'scene', scene: sceneOf(study, step.scene) });
+      const quiet = `must be at least ${LEAST_LEVEL_SCENE_DB_SPL} dB SPL, or the rest would be too loud`;
+      insist(level >= LEAST_LEVEL_SCENE_DB_SPL, `${path}.scene`, quiet);
       this.fitting(step.fitting, `${path}.fitting`, before, path);
     } else if (scenes.length > 0 || type === 'headphones' || type === 'digits') {
       insist(did('level'), path, 'plays sound, so it needs a level step before it');

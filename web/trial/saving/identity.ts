@@ -10,11 +10,11 @@ export function newToken(): string {
 }
 
 /** The letter keeps a spreadsheet from reading it as a number. */
-export function idFromHash(sha256: Uint8Array): string {
-  return `p${hex(sha256.subarray(0, 10))}`;
+export function idFromHash(sha256Hex: string): string {
+  return `p${sha256Hex.slice(0, 20)}`;
 }
 
 export async function participantOf(token: string): Promise<string> {
   const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(token));
-  return idFromHash(new Uint8Array(hash));
+  return idFromHash(hex(new Uint8Array(hash)));
 }
