@@ -59,7 +59,7 @@ export async function serveJatos(jas: string, assets: FileEntry[]) {
 
   const state = { down: false, session: {}, results: new Map<string, string>() };
   const calls: Record<string, (who: string, body: string) => unknown> = {
-    'call/set': (_, body) => Object.assign(state.session, JSON.parse(body)),
+    'call/set': (_, body) => Object.assign(state.session, JSON.parse(body) as object),
     'call/append': (who, body) => state.results.set(who, (state.results.get(who) ?? '') + body),
     'call/abort': (who) => state.results.delete(who),
   };

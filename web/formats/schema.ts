@@ -29,7 +29,13 @@ export function oneForEachFrequency(
 
 /** A file without a version is taken to be of the first. */
 export function version<N extends number>(current: N) {
-  return v.optional(v.literal(current, 'is from a newer Earshot than this one'));
+  return v.optional(
+    v.literal(current, ({ input }) =>
+      Number(input) > current
+        ? 'is from a newer Earshot than this one'
+        : `must be the number ${current}`,
+    ),
+  );
 }
 
 /** Throws an InputError that names the first faulty field of `what`. `message` is the default. */

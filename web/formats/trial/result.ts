@@ -5,7 +5,7 @@ import { InputError } from '../../runtime/input-error.ts';
 import { parseJsonText } from '../audiograms/containers/json.ts';
 import { fittingSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
-import { between, checked } from '../schema.ts';
+import { between, checked, version } from '../schema.ts';
 import { listOf, name, plainWords, utf8Of, whole } from './fields.ts';
 import { MOST_ANSWER_CHARACTERS, MOST_NUMBER, MOST_QUESTIONS } from './steps.ts';
 
@@ -108,6 +108,7 @@ const record = v.strictObject({
     v.string(),
     v.isoTimestamp('must be a time'),
     v.check((time) => !isNaN(Date.parse(time)), 'must be a time'),
+    v.transform((time) => new Date(time).toISOString()),
   ),
   /** Replaying these resumes the study. Adjustments and the like have none. */
   answer: v.optional(answer),
@@ -121,7 +122,7 @@ export const participantId = v.pipe(
 );
 
 export const resultSchema = v.strictObject({
-  version: v.literal(RESULT_VERSION, 'is from a newer Earshot than this one'),
+  version: v.unwrap(version(RESULT_VERSION)),
   /** The study's digest. */
   study: v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/, "is not a study's digest")),
   participant: participantId,

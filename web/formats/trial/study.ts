@@ -1,6 +1,7 @@
 // The study file. Its fields are checked here, and how they refer to one another in
 // web/trial/procedure/check.ts.
 import * as v from 'valibot';
+import { InputError } from '../../runtime/input-error.ts';
 import { parseJsonText } from '../audiograms/containers/json.ts';
 import { loweringSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
@@ -104,8 +105,27 @@ export interface PublishedStudy {
   closed?: boolean;
 }
 
+/** A study is written by hand, so the message says where the fault is. */
+function parsed(text: string): unknown {
+  try {
+    return parseJsonText(text);
+  } catch (error) {
+    const { cause } = error as Error;
+    if (!(cause instanceof SyntaxError)) throw error;
+    const lineAt = (position: string) => text.slice(0, Number(position)).split('\n').length;
+    const fault = cause.message
+      .replace(
+        / in JSON at position (\d+).*/,
+        (_, position: string) => ` on line ${lineAt(position)}`,
+      )
+      .replace(/ is not valid JSON$/, '')
+      .replace(/\s+/g, ' ');
+    throw new InputError(`The JSON is not valid: ${fault}`, { cause });
+  }
+}
+
 export async function readStudy(file: Blob): Promise<StudyFile> {
-  const content = parseJsonText(await utf8Of(file, MOST_BYTES, 'a study'));
+  const content = parsed(await utf8Of(file, MOST_BYTES, 'a study'));
   // A newer study's unknown fields are not the fault to report.
   checked(v.object({ version: version(STUDY_VERSION) }), content, NOT_VALID, plainWords);
   return checked(studySchema, content, NOT_VALID, plainWords);

@@ -171,7 +171,10 @@ export async function* csvOf(
   study: Study,
   runs: AsyncIterable<StoredRun>,
 ): AsyncGenerator<string> {
-  if (name === 'dictionary') return yield csv(dictionary(study));
+  if (name === 'dictionary') {
+    yield csv(dictionary(study));
+    return;
+  }
   const table = TABLES[name];
   yield csv([Object.keys({ ...EVERY_TABLE, ...table.columns })]);
   for await (const stored of runs) {

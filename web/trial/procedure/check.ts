@@ -68,13 +68,13 @@ class Checker {
   private fitting(spec: FittingSpec | undefined, field: string, before: Step[], by: string): void {
     if (typeof spec !== 'string' || spec === 'none' || spec === 'generic') return;
     const { core, study } = this;
-    if (isMethod(core, spec)) {
+    const methods = [...core.prescriptionNames(), ...core.objectiveNames()];
+    if (findRow(methods, spec) >= 0) {
       const known = study.simulatedLoss ?? before.some(({ type }) => type === 'audiogram');
       return insist(known, field, `is ${spec}, which needs an audiogram step before ${by}`);
     }
     const made = (steps: Step[]) =>
       steps.filter(({ type }) => SELF_FITTINGS.includes(type)).map(({ id }) => id);
-    const methods = [...core.prescriptionNames(), ...core.objectiveNames()];
     oneOf(spec, ['none', 'generic', ...methods, ...made(allSteps(study))], field);
     insist(
       made(before).includes(spec),

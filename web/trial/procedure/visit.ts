@@ -26,7 +26,7 @@ export function curveOf(core: Core, { left, right }: Fitting): number[] {
   );
 }
 
-export function isMethod(core: Core, spec: FittingSpec): spec is string {
+export function isMethod(core: Core, spec: FittingSpec): boolean {
   const methods = [...core.prescriptionNames(), ...core.objectiveNames()];
   return typeof spec === 'string' && findRow(methods, spec) >= 0;
 }
