@@ -32,20 +32,23 @@ TEST(TrialEngine, OwnLossGetsAllTheGainAndSimulatedLossKeepsTheGuard) {
   EXPECT_LT(gainDb(kTrialOfSimulatedLoss), 6);
 }
 
-TEST(TrialEngine, AStepOfAControlIsHeardWithin35Ms) {
+TEST(TrialEngine, AStepOfAControlIsCompleteWithin35Ms) {
   for (const double rateHz : {16000, 48000, 96000}) {
     for (const Engine::Use use : {kTrialOfOwnLoss, kTrialOfSimulatedLoss}) {
       const auto loss = use == kTrialOfOwnLoss ? std::nullopt : std::optional(preset("N2"));
       const Signal x = tone(1000, 65, 1.2, rateHz);
-      Player player(rateHz, PathDesign::of(rateHz, loss, bothEarsAt(0.1)), false, use);
-      const double before = toneLevelsDb(player.play(x)[0], rateHz).back();
-      player.engine.paths().change(PathDesign::of(rateHz, loss, bothEarsAt(3)));
-      const auto after = toneLevelsDb(player.play(during(x, 0, 0.3, rateHz))[0], rateHz);
-      EXPECT_GT(after.back() - before, 2.8);
-      // The simulator's recruitment enlarges the step, and takes longer over the last of it.
-      const double withinDb = loss ? 0.2 * (after.back() - before) : 0.1;
-      for (size_t ms = 35; ms < after.size(); ++ms)
-        ASSERT_NEAR(after[ms], after.back(), withinDb) << ms << " ms at " << rateHz;
+      const auto levelsAcross = [&](double fromDb, double toDb) {
+        Player player(rateHz, PathDesign::of(rateHz, loss, bothEarsAt(fromDb)), false, use);
+        player.play(x);
+        if (toDb != fromDb)
+          player.engine.paths().change(PathDesign::of(rateHz, loss, bothEarsAt(toDb)));
+        return toneLevelsDb(player.play(during(x, 0, 0.3, rateHz))[0], rateHz);
+      };
+      // The simulator's output ripples, so it is set against one that had the new gain all along.
+      const auto stepped = levelsAcross(1, 4), steady = levelsAcross(4, 4);
+      EXPECT_LT(stepped[0], steady[0] - 2.8);
+      for (size_t ms = 35; ms < stepped.size(); ++ms)
+        ASSERT_NEAR(stepped[ms], steady[ms], 0.1) << ms << " ms at " << rateHz;
     }
   }
 }

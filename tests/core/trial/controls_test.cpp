@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "dsp/random.h"
+#include "listener/presets.h"
 #include "support/ears.h"
 #include "support/sounds.h"
 #include "trial/gain_cap.h"
