@@ -99,13 +99,14 @@ function pageOf(participation: Participation): JSX.Element {
 
 function Saving({ participation }: Props): JSX.Element {
   const { waiting, failure } = participation.delivery.value;
+  const saved = waiting === 0 && participation.storage.value === 'stored';
   const refused = failure instanceof Refusal && failure.status < 500 && failure.status !== 429;
   const trouble = refused ? say('refused', { cause: failure.message }) : say('offline');
   // Only trouble is announced: a screen reader must not talk over the sounds after every answer.
   return (
     <div>
       <p role="status">{failure ? trouble : ''}</p>
-      {!failure && <p>{say(waiting > 0 ? 'saving' : 'saved')}</p>}
+      {!failure && <p>{say(saved ? 'saved' : 'saving')}</p>}
     </div>
   );
 }
@@ -137,7 +138,7 @@ export function App({ participation }: Props): JSX.Element {
   const consented = stage !== 'declined' && task?.kind !== 'consent';
   const active = consented && (stage === 'running' || stage === 'resuming');
   const at = active && task && task.kind !== 'enrol' ? 1 + run.steps.indexOf(task.step) : 0;
-  const unstored = active && participation.storageFailed.value;
+  const unstored = active && participation.storage.value === 'failed';
   return (
     <>
       <header>

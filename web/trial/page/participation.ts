@@ -40,7 +40,8 @@ export class Participation {
   /** The task follows one like it, so its sound can start unasked. */
   carriesOn = false;
   readonly delivery = signal<Delivery>({ waiting: 0 });
-  readonly storageFailed = signal(false);
+  /** Where the newest records are, on their way into the browser's store. */
+  readonly storage = signal<'stored' | 'storing' | 'failed'>('stored');
   readonly problem = signal('');
   readonly keeper: Keeper;
   readonly courier: Courier;
@@ -167,6 +168,7 @@ export class Participation {
   }
 
   private async store(): Promise<void> {
+    this.storage.value = 'storing';
     // Records that come together are stored together.
     await Promise.resolve();
     while (this.unstored.length > 0 && !this.halted) {
@@ -174,15 +176,15 @@ export class Participation {
       try {
         await this.journal.add(records);
         this.unstored.splice(0, records.length);
-        this.storageFailed.value = false;
         void this.courier.send(records);
       } catch (error) {
         // Another tab got a record in as it gave way. The stored run is the true one.
         if ((error as Error).name === 'ConstraintError') location.reload();
-        this.storageFailed.value = true;
+        this.storage.value = 'failed';
         await pause(RETRY_MS);
       }
     }
+    this.storage.value = 'stored';
     this.storing = undefined;
   }
 
