@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { PROGRAM } from '../../tests/web/trial/support.ts';
 import { DATABASE } from '../../web/node/trial/store.ts';
-import { peakMegabytes } from './trial-figures.ts';
+import { peakMegabytes, processorSeconds } from './trial-figures.ts';
 
 const NEWLINE = 10;
 
@@ -25,20 +25,20 @@ export async function timeExport(folder: string): Promise<void> {
     const child = spawn(PROGRAM, ['trial', 'export', folder], {
       stdio: ['ignore', 'pipe', 'inherit'],
     });
-    let [rows, bytes, megabytes] = [-1, 0, 0];
+    let [rows, bytes, megabytes, busy] = [-1, 0, 0, 0];
     child.stdout.on('data', (chunk: Buffer) => {
       bytes += chunk.length;
       for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) rows++;
     });
-    const watch = setInterval(
-      () => (megabytes = Math.max(megabytes, peakMegabytes(child.pid))),
-      50,
-    );
+    const watch = setInterval(() => {
+      megabytes = Math.max(megabytes, peakMegabytes(child.pid));
+      busy = processorSeconds(child.pid);
+    }, 50);
     await once(child, 'exit');
     clearInterval(watch);
     const seconds = (performance.now() - started) / 1000;
     console.log(
-      `Export: ${count} participants, ${rows} rows, ${(bytes / 1e6).toFixed(0)} MB of CSV in ${seconds.toFixed(1)} s, holding ${megabytes} MB`,
+      `Export: ${count} participants, ${rows} rows, ${(bytes / 1e6).toFixed(0)} MB of CSV in ${seconds.toFixed(1)} s (${busy.toFixed(1)} s of processor), holding ${megabytes} MB`,
     );
   }
 }

@@ -1,5 +1,5 @@
 // A thousand participants load the study, each on a connection of their own. They then enrol within
-// one second, and save every second, which is faster than people. One save in twenty is sent twice.
+// one period, and save once in every period. One save in twenty is sent twice.
 import assert from 'node:assert/strict';
 import { Agent, request, type RequestOptions } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -10,11 +10,12 @@ import { Store } from '../../web/node/trial/store.ts';
 import { peakMegabytes, percentile } from './trial-figures.ts';
 
 const PARTICIPANTS = 1000;
-const SAVES = 25;
-const PERIOD_MS = 1000;
 
-export async function timeLoad(study: StudyFolder, whole: TrialRecord[]): Promise<void> {
-  const records = whole.slice(0, SAVES);
+export async function timeLoad(
+  study: StudyFolder,
+  records: TrialRecord[],
+  periodSeconds: number,
+): Promise<void> {
   const server = await serve(study);
   const people = await Promise.all(Array.from({ length: PARTICIPANTS }, () => sender(server)));
   // `fetch` would take more of the machine than the server does.
@@ -37,7 +38,7 @@ export async function timeLoad(study: StudyFolder, whole: TrialRecord[]): Promis
       const save = (record: TrialRecord) =>
         call('api/run', options, JSON.stringify(result(record)));
       for (const record of records) {
-        const due = started + PERIOD_MS * (record.seq + i / PARTICIPANTS);
+        const due = started + 1000 * periodSeconds * (record.seq + i / PARTICIPANTS);
         await pause(Math.max(0, due - performance.now()));
         const sent = performance.now();
         const { stored } = JSON.parse(await save(record)) as { stored: number };
@@ -57,7 +58,7 @@ export async function timeLoad(study: StudyFolder, whole: TrialRecord[]): Promis
   for await (const run of new Store(study.data).runs())
     exact += Number(JSON.stringify(run.records) === JSON.stringify(records));
   console.log(
-    `Load: ${waitsMs.length} saves in ${seconds.toFixed(0)} s; ${exact} of ${PARTICIPANTS} runs stored exactly; ` +
+    `Load, a save every ${periodSeconds} s: ${waitsMs.length} saves in ${seconds.toFixed(0)} s; ${exact} of ${PARTICIPANTS} runs stored exactly; ` +
       `median ${percentile(waitsMs, 0.5)} ms, 99% within ${percentile(waitsMs, 0.99)} ms, slowest ${percentile(waitsMs, 1)} ms; ` +
       `99% of enrolments within ${percentile(enrolmentsMs, 0.99)} ms; server ${megabytes} MB`,
   );

@@ -23,5 +23,7 @@ for await (const run of store.runs()) records.push(...run.records);
 store.close();
 
 await timeControls();
-await timeLoad(study, records);
+// The pace of the quickest task, digits in noise; and then four times that.
+await timeLoad(study, records.slice(0, 4), 4);
+await timeLoad({ ...study, data: join(study.folder, 'hurried') }, records.slice(0, 15), 1);
 await timeExport(pilot);
