@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeWav } from '../../../web/node/audio/file.ts';
 import { loadStudy } from '../../../web/node/trial/study-file.ts';
+import { sceneOf } from '../../../web/trial/sound/material.ts';
 import { core, tone } from '../support.ts';
 import { CONSENT, LEVEL, studyWith, succeeds } from './support.ts';
 
@@ -25,6 +26,7 @@ test('a faulty study is refused with the field and the cause', async () => {
       [...LEVEL, { type: 'wheels', start: { left: { frequenciesHz: [500], gainsDb: [90] } } }],
     ],
     [/steps\.1\.text must be text in quotes or a list/, [{ type: 'instruction', text: 5 }]],
+    [/conditions must be an object in/, [], { conditions: [{ fitting: 'none' }] }],
     [/maxGainDb must be from 0 to 60/, [], { maxGainDb: 70 }],
     [/steps\.0 must be consent/, [], { steps: LEVEL }],
     [/steps\.1\.type is consent, which may come only once/, [{ ...CONSENT, id: 'again' }]],
@@ -111,6 +113,28 @@ test('a study saved by Windows is the same study, or is refused for its encoding
   await assert.rejects(digestOf(' '.repeat(3e6)), /limit of 2 MB/);
 });
 
+test('a field that is given twice is refused, but not the same name in another object', async () => {
+  const { path } = studyWith([{ type: 'instruction', title: '"title": {', text: '}\\' }]);
+  await loadStudy(core, path);
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/}$/, ',\n"title" : "Again"}'));
+  await assert.rejects(loadStudy(core, path), /"title" is given again on line 2$/);
+});
+
+test('a scene with a shipped name is that scene with its changes', async () => {
+  const scenes = {
+    cafe: { snrDb: 0 },
+    street: { like: 'booth' },
+    mine: {},
+    music: { file: 'a.wav' },
+  };
+  const { study } = (await load([], { scenes })).published;
+  const found = Object.keys(scenes).map((name) => {
+    const { scene, noise, snrDb } = sceneOf(study, name).settings;
+    return `${scene} ${noise} ${snrDb}`;
+  });
+  assert.deepEqual(found, ['cafe cafe 0', 'booth steady 5', 'quiet room 27', 'quiet room 27']);
+});
+
 test("the researcher's sounds are checked, and are part of what the study is", async () => {
   const { path, folder } = studyWith(LEVEL, { scenes: { quiet: { speechFile: 'talk.wav' } } });
   const sound = join(folder, 'talk.wav');
@@ -121,6 +145,13 @@ test("the researcher's sounds are checked, and are part of what the study is", a
   assert.notEqual(await digestWith(500), await digestWith(600));
   await assert.rejects(digestWith(500, 1, 0), /is silent/);
   await assert.rejects(digestWith(500, 61), /to 60 s/);
+  await digestWith(500);
+  // The same bytes, as half as many samples of twice the size.
+  const wide = readFileSync(sound);
+  wide.writeUInt16LE(8, 32);
+  wide.writeUInt16LE(64, 34);
+  writeFileSync(sound, wide);
+  await assert.rejects(loadStudy(core, path), /has 64-bit samples/);
   copyFileSync('tests/fixtures/audio/vorbis.ogg', sound);
   await assert.rejects(loadStudy(core, path), /is Ogg/);
 });

@@ -28,7 +28,12 @@ export const NOT_VALID = 'The study is not valid';
 const MOST_BYTES = 2e6;
 
 const scene = v.strictObject({
-  like: v.optional(described(setting.scene, 'The shipped scene that gives the defaults.'), 'quiet'),
+  like: v.optional(
+    described(
+      setting.scene,
+      'The shipped scene that gives the defaults; else the one of the same name, or quiet.',
+    ),
+  ),
   voice: v.optional(setting.voice),
   noise: v.optional(setting.noise),
   levelDbSpl: v.optional(setting.levelDbSpl),
@@ -105,6 +110,8 @@ export interface PublishedStudy {
   closed?: boolean;
 }
 
+const lineAt = (text: string, position: number) => text.slice(0, position).split('\n').length;
+
 /** A study is written by hand, so the message says where the fault is. */
 function parsed(text: string): unknown {
   try {
@@ -112,11 +119,10 @@ function parsed(text: string): unknown {
   } catch (error) {
     const { cause } = error as Error;
     if (!(cause instanceof SyntaxError)) throw error;
-    const lineAt = (position: string) => text.slice(0, Number(position)).split('\n').length;
     const fault = cause.message
       .replace(
         / in JSON at position (\d+).*/,
-        (_, position: string) => ` on line ${lineAt(position)}`,
+        (_, position: string) => ` on line ${lineAt(text, Number(position))}`,
       )
       .replace(/ is not valid JSON$/, '')
       .replace(/\s+/g, ' ');
@@ -124,10 +130,36 @@ function parsed(text: string): unknown {
   }
 }
 
+/** `JSON.parse` keeps the last of two fields with one name, and says nothing. `json` must be valid. */
+function refuseRepeatedFields(json: string): void {
+  const open: Set<unknown>[] = [];
+  for (const match of json.matchAll(/[{}]|("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g)) {
+    const [token, text = '', colon] = match;
+    if (token === '{') open.push(new Set());
+    if (token === '}') open.pop();
+    if (!colon) continue;
+    if (open.at(-1)?.has(JSON.parse(text)))
+      throw new InputError(
+        `${NOT_VALID}: ${text} is given again on line ${lineAt(json, match.index)}`,
+      );
+    open.at(-1)?.add(JSON.parse(text));
+  }
+}
+
+const byName = v.optional(
+  v.custom(
+    (input) => !Array.isArray(input),
+    'must be an object in { }, with a name for each entry',
+  ),
+);
+/** Checked first: the faults that follow from a newer version, or from a list here, would mislead. */
+const outline = v.object({ version: version(STUDY_VERSION), scenes: byName, conditions: byName });
+
 export async function readStudy(file: Blob): Promise<StudyFile> {
-  const content = parsed(await utf8Of(file, MOST_BYTES, 'a study'));
-  // A newer study's unknown fields are not the fault to report.
-  checked(v.object({ version: version(STUDY_VERSION) }), content, NOT_VALID, plainWords);
+  const text = await utf8Of(file, MOST_BYTES, 'a study');
+  const content = parsed(text);
+  refuseRepeatedFields(text);
+  checked(outline, content, NOT_VALID, plainWords);
   return checked(studySchema, content, NOT_VALID, plainWords);
 }
 

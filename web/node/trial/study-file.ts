@@ -51,6 +51,14 @@ function fieldOf(sound: string, value: unknown, path: string[] = []): string | u
     .find(Boolean);
 }
 
+function isWavOf64Bits(bytes: Buffer): boolean {
+  const bitsInFormatChunk = 22;
+  return (
+    bytes.toString('latin1', 0, 4) === 'RIFF' &&
+    bytes[bytes.indexOf('fmt ') + bitsInFormatChunk] === 64
+  );
+}
+
 async function checkedSound(core: Core, path: string): Promise<Buffer> {
   const { size = 0 } = (await stat(path).catch(() => undefined)) ?? {};
   if (size > MOST_SOUND.megabytes * 1e6)
@@ -59,6 +67,10 @@ async function checkedSound(core: Core, path: string): Promise<Buffer> {
   const bytes = await readFile(path);
   if (bytes.toString('latin1', 0, 4) === 'OggS')
     throw new InputError(`${path} is Ogg, which some browsers cannot play. Use WAV, FLAC or MP3.`);
+  if (isWavOf64Bits(bytes))
+    throw new InputError(
+      `${path} has 64-bit samples, which browsers cannot play. Use 32 or fewer.`,
+    );
   const seconds = frameCount(audio) / audio.rateHz;
   if (seconds < LEAST_SOUND_SECONDS || seconds > MOST_SOUND.seconds)
     throw new InputError(

@@ -180,11 +180,9 @@ class Checker {
     insist(!completion.prolific || completion.code, 'completion.code', 'is needed for Prolific');
     insist(!completion.prolific || !completion.url, 'completion.url', 'cannot go with prolific');
 
-    for (const [name, { file, noiseFile, like, levelDbSpl, ...rest }] of Object.entries(
-      study.scenes,
-    )) {
+    for (const [name, { file, noiseFile, levelDbSpl, ...rest }] of Object.entries(study.scenes)) {
       const field = `scenes.${name}`;
-      const alone = like === 'quiet' && !noiseFile && Object.keys(rest).length === 0;
+      const alone = !noiseFile && Object.keys(rest).length === 0;
       insist(!file || alone, `${field}.file`, 'is played as it is, and takes only levelDbSpl');
       const scene = sceneOf(study, name);
       const silent = noiseFile && scene.settings.noise === 'none';

@@ -51,9 +51,9 @@ export const OWN = 'own:';
 export const ownSound = (path: string) => OWN + path.replaceAll('\\', '/');
 
 export function sceneOf(study: Study, name: string): Scene {
-  const { like, speechFile, noiseFile, file, ...changes } = Object.hasOwn(study.scenes, name)
-    ? (study.scenes[name] as Study['scenes'][string])
-    : ({ like: name } as Study['scenes'][string]);
+  const own = (Object.hasOwn(study.scenes, name) && study.scenes[name]) || {};
+  const usual = Object.hasOwn(SCENES, name) && !own.file ? (name as Settings['scene']) : 'quiet';
+  const { like = usual, speechFile, noiseFile, file, ...changes } = own;
   const settings = { ...DEFAULT_SETTINGS, scene: like, ...SCENES[like].defaults, ...changes };
   return {
     settings,
