@@ -131,6 +131,19 @@ test("participants' text stays text in a spreadsheet, and numbers stay numbers",
   assert.equal(parsed(await csvText('participants', recruited))[0]?.recruit, "'=A1");
 });
 
+test('text stays in its cell in a spreadsheet that also splits at semicolons and tabs', async () => {
+  for (const response of ['fine;=1+1', 'fine\t=1+1']) {
+    const csv = await csvText('answers', runOf({ response }));
+    assert.ok(csv.includes(`,"${response}",`));
+  }
+});
+
+test("a dropout's outcomes are marked as unfinished", async () => {
+  const finishedIn = async (run: StoredRun) => parsed(await csvText('outcomes', run))[0]?.finished;
+  assert.equal(await finishedIn(runOf(srt('a', -4))), '0');
+  assert.equal(await finishedIn(runOf(srt('a', -4), END)), '1');
+});
+
 test('the dictionary describes every column of every table', async () => {
   const run = runOf(fitted(1, 12), srt('a', -4));
   const dictionary = parsed(await csvText('dictionary', run)).filter(({ value }) => !value);

@@ -27,7 +27,7 @@ export interface Summary {
   /** Finished, and not left out for a flag. */
   analysed: number;
   medianMinutes?: number;
-  /** How many have reached each step, and how many are still on it. */
+  /** How many have answered in each step, and for how many that is the last so far. */
   steps: { id: string; reached: number; stopped: number }[];
   flags: Record<string, number>;
   outcomes: (Cell & Estimate)[];

@@ -19,6 +19,7 @@ const EVERY_TABLE = {
   participant: "A random id, which the participant's page shows them.",
   simulated: '1 for a simulated listener of a pilot, 0 for a person.',
   group: 'Their group, if the study has groups.',
+  finished: '1 if they reached the end. If not, their last outcome may rest on too few trials.',
 };
 const PLACE = {
   step: "The step's id.",
@@ -71,7 +72,6 @@ const answers: Table = {
 const participants: Table = {
   columns: {
     recruit: 'PROLIFIC_PID or id, from the link.',
-    finished: '1 if they reached the end.',
     last_step: 'The step of their last record.',
     started: "When they consented, in UTC, by the participant's clock.",
     minutes: 'From their first record to their last.',
@@ -84,7 +84,7 @@ const participants: Table = {
     flags: 'Quality flags, parted by spaces; each is listed below.',
   },
   rows(run) {
-    const { recruit, finished, lastStep, started, minutes, flags } = personOf(run);
+    const { recruit, lastStep, started, minutes, flags } = personOf(run);
     const first = (kind: RowKind, item: string) => run.rows(kind, item)[0];
     const latencies = ['base', 'output'].flatMap(
       (part) => first('device', `${part}_latency_ms`)?.value ?? [],
@@ -93,7 +93,7 @@ const participants: Table = {
     const total = (values: number[]) => (values.length > 0 ? rounded(sumOf(values)) : undefined);
     // prettier-ignore
     return [[
-      recruit, Number(finished), lastStep, started, minutes,
+      recruit, lastStep, started, minutes,
       first('enrolment', 'order')?.value, first('enrolment', 'seed')?.value,
       first('session', 'app_version')?.response, first('device', 'rate_hz')?.value,
       total(latencies), total(underruns), flags.join(' '),
@@ -161,8 +161,17 @@ function dictionary(study: Study): Value[][] {
 /** Papa's own pattern misses a formula that has white space before it. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
+/** Names and times, which are nearly all of a table. */
+const PLAIN = /^(\w[\w.: -]*)?$/;
+
+/** Other text is always quoted, because a spreadsheet may also split at a semicolon or a tab. */
+function cell(value: Value): Value {
+  if (typeof value !== 'string' || PLAIN.test(value)) return value;
+  return Papa.unparse([[value]], { escapeFormulae: FORMULA, quotes: true });
+}
+
 function csv(rows: Value[][]): string {
-  return rows.length > 0 ? `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n` : '';
+  return rows.map((row) => `${row.map(cell).join()}\r\n`).join('');
 }
 
 /** A piece for each participant, so that only one is in memory. */
@@ -179,7 +188,8 @@ export async function* csvOf(
   yield csv([Object.keys({ ...EVERY_TABLE, ...table.columns })]);
   for await (const stored of runs) {
     const run = withRows(stored);
-    const who: Value[] = [run.participant, Number(run.simulated), groupOf(run)];
+    const finished = Number(run.rows('end').length > 0);
+    const who: Value[] = [run.participant, Number(run.simulated), groupOf(run), finished];
     yield csv(table.rows(run, study).map((row) => who.concat(row)));
   }
 }

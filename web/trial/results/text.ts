@@ -7,7 +7,7 @@ export const words = {
   loading: 'Loading…',
   refresh: 'Refresh',
   progress: 'Progress',
-  stepColumns: ['Step', 'Reached it', 'Last seen on it'],
+  stepColumns: ['Step', 'Answered in it', 'Last answered in it'],
   flags: 'Quality flags',
   flagsHint: 'Nobody is left out unless you tick a flag. The downloads always have everyone.',
   noFlags: 'Nobody has a flag.',
