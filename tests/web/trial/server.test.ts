@@ -90,7 +90,8 @@ test('only the secret reads results, and a token writes only its own run', async
   const csv = await call('api/results/tables/answers', server.secret);
   assert.equal(csv.headers.get('cache-control'), 'no-store');
   assert.ok((await csv.text()).includes(one.participant));
-  assert.equal(statSync(join(study.data, 'secret')).mode & 0o077, 0);
+  for (const file of readdirSync(study.data))
+    assert.equal(statSync(join(study.data, file)).mode & 0o077, 0, file);
   assert.equal(statSync(study.data).mode & 0o077, 0);
 });
 

@@ -1,5 +1,5 @@
 // A study's results, in one SQLite file. Whatever `put` confirms has reached the disk.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import Database from 'libsql';
@@ -56,6 +56,8 @@ export class Store {
       throw new InputError(`${folder} is not a study's data folder: it has no ${DATABASE}.`);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // The folder may have been made for anyone to read. SQLite's logs copy this file's mode.
+      if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
       this.db = new Database(path);
       // A withdrawal must overwrite the answers, not merely unlink them.
       this.db.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL;
