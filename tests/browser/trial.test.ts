@@ -353,6 +353,29 @@ describe('a trial', { concurrency: 2 }, () => {
     await server.stop();
   });
 
+  test('whoever has turned the device up is told to turn it down, on finishing or withdrawing', async () => {
+    const server = await serve(studyWith(LEVEL));
+    const { page, close } = await openStudy(browser, server.url);
+    const warning = page.getByText("Turn your device's volume down now");
+    await press(page, 'I agree to take part');
+    await press(page, 'I have taken them out');
+    await shows(page, 'silence notifications');
+    assert.equal(await warning.count(), 0);
+    await press(page, 'Withdraw from the study');
+    await press(page, 'Delete my answers');
+    await shows(page, 'Your answers have been deleted.');
+    assert.ok(await warning.isVisible());
+
+    await page.reload();
+    await press(page, 'I agree to take part');
+    await setLevel(page);
+    await shows(page, CODE);
+    assert.ok(await warning.isVisible());
+    await assertAccessible(page, 'the warning');
+    await close();
+    await server.stop();
+  });
+
   test('offline, the study goes on and gives no code; its download imports, and is not doubled', async () => {
     const study = studyWith([
       remark('before'),

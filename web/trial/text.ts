@@ -40,7 +40,7 @@ export const WORDS = {
 
   levelTitle: 'Set a comfortable level',
   levelText:
-    "Sit somewhere quiet, and put on headphones. Turn your device's volume well down, and press Play. Then turn it up until the talker is as loud as in a comfortable conversation.\n\nFrom then on, leave your device's volume alone. If a sound is ever uncomfortable, take off the headphones.",
+    "Close anything else that can make a sound, and silence notifications: they would be far louder than the study.\n\nSit somewhere quiet, and put on headphones. Turn your device's volume well down, and press Play. Then turn it up until the talker is as loud as in a comfortable conversation.\n\nFrom then on, leave your device's volume alone. If a sound is ever uncomfortable, take off the headphones.",
   trim: 'Fine adjustment',
   comfortable: 'This is comfortable',
   tooQuiet: 'It is too quiet even at full volume',
@@ -114,6 +114,7 @@ export const WORDS = {
   notStored:
     'This browser could not store your answer. Free some space on the device, and it will carry on.',
 
+  turnDown: "Turn your device's volume down now, or the next thing that you play may be very loud.",
   sendingTitle: 'Sending your answers',
   sendingText:
     'Please keep this page open. If this does not finish, come back to this link later on the same device, or download your answers and send the file to the researcher.',

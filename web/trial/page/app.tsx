@@ -139,6 +139,8 @@ export function App({ participation }: Props): JSX.Element {
   const active = consented && (stage === 'running' || stage === 'resuming');
   const at = active && task && task.kind !== 'enrol' ? 1 + run.steps.indexOf(task.step) : 0;
   const unstored = active && participation.storage.value === 'failed';
+  const over = stage === 'withdrawing' || stage === 'withdrawn' || (stage === 'running' && !task);
+  const turnedUp = !!run.comfortable || task?.kind === 'level';
   return (
     <>
       <header>
@@ -146,6 +148,7 @@ export function App({ participation }: Props): JSX.Element {
         {at > 0 && <p class="hint">{say('step', { at, count: run.steps.length })}</p>}
       </header>
       <main>
+        {over && turnedUp && <Alert text={say('turnDown')} />}
         {pageOf(participation)}
         <Alert text={unstored ? say('notStored') : participation.problem.value} />
       </main>
