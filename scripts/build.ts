@@ -1,4 +1,5 @@
-// Builds dist/web, which works on any static host, and dist/node, the command line.
+// Builds dist/web, which works on any static host, dist/node, the command line, and dist/api.
+import { buildApi } from './lib/api.ts';
 import { buildCommandLine, buildPage } from './lib/bundle.ts';
 import { announce } from './lib/shell.ts';
 import { buildWasm } from './lib/toolchain.ts';
@@ -7,3 +8,4 @@ buildWasm();
 announce('Bundling the page and the command line');
 await buildPage();
 await buildCommandLine();
+await buildApi();

@@ -3,6 +3,7 @@
 #include "listener/level.h"
 #include "predict/audibility.h"
 #include "predict/scorer.h"
+#include "predict/sii.h"
 #include "predict/unmasking.h"
 #include "predict/words.h"
 #include "values.h"
@@ -65,6 +66,21 @@ double audibilityOf(const RecordingValue& value, size_t ear, double pascalsPerUn
                     toAudiogram(audiogram));
 }
 
+double siiOfLevels(const Numbers& speechDb, const Numbers& noiseDb, const Numbers& thresholdsDbHl) {
+  const auto bandsOf = [](const Numbers& levels) {
+    SpeechBands bands{};
+    for (size_t band = 0; band < bands.size(); ++band) bands[band] = levels[band].as<double>();
+    return bands;
+  };
+  return speechIntelligibilityIndex(bandsOf(speechDb), bandsOf(noiseDb), bandsOf(thresholdsDbHl));
+}
+
+Words estimatedWords(const Floats& microphone, const Floats& atEar, double rateHz,
+                     const AudiogramValue& audiogram) {
+  return wordsFromSii(
+      estimatedSii(toSignal(microphone), toSignal(atEar), rateHz, toAudiogram(audiogram)));
+}
+
 double unmaskingDb(const FloatsList& speech, const FloatsList& noise, double noiseDbSpl,
                    double rateHz, const ListenerValue& listener,
                    const std::optional<FittingValue>& fitting) {
@@ -81,13 +97,14 @@ EMSCRIPTEN_BINDINGS(prediction) {
   register_type<MeasureRows>("import('../../web/runtime/measures.ts').MeasureRow[]");
   register_type<ScoreLists>("number[][][]");
   register_optional<RecordingValue>();
-  register_optional<double>();
   value_object<Words>("Words")
       .field("percent", &Words::percent)
       .field("lowPercent", &Words::lowPercent)
       .field("highPercent", &Words::highPercent);
 
   function("audibility(sound, ear, pascalsPerUnit, audiogram)", audibilityOf);
+  function("siiOfLevels(speechDb, noiseDb, thresholdsDbHl)", siiOfLevels);
+  function("estimatedWords(microphone, atEar, rateHz, audiogram)", estimatedWords);
   function("measures", +[] { return listOf<MeasureRows>(measures(), describe); });
   function("binauralUnmaskingDb(speech, noise, noiseDbSpl, rateHz, listener, fitting)",
            unmaskingDb);

@@ -61,7 +61,8 @@ Cancellation::Expansion Cancellation::expand(const Covariances& c) const noexcep
 }
 
 Listening Cancellation::best(const SegmentCovariances& sums) const noexcept {
-  if (sums.yy[0][0] + sums.yy[1][1] < 1e-30F) return {};
+  // With one ear silent there is nothing to cancel, and turning the other down would seem a merit.
+  if (std::min(sums.yy[0][0], sums.yy[1][1]) < 1e-30F) return {};
   const Expansion x = expand(sums.xx), y = expand(sums.yy);
   const auto merits = [&](size_t gain, size_t group) {
     return x.at(gains_[gain], gain, group) / y.at(gains_[gain], gain, group);

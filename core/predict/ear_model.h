@@ -1,9 +1,10 @@
-// The auditory periphery of Kates (2013), as HASPI uses it: middle ear, gammatone filters that
-// widen with level and loss, outer-hair-cell compression and inner-hair-cell adaptation. It
-// gives each band's envelope in dB above threshold.
+// The auditory periphery of Kates (2013), as HASPI and HASQI use it: middle ear, gammatone filters
+// that widen with level and loss, outer-hair-cell compression and inner-hair-cell adaptation. It
+// gives each band's envelope in dB above threshold, and on request its fine structure.
 //
 // Only the filters run at the model's 24 kHz; what follows them runs at a third of that. Bands
-// are computed four at a time and handed over, so memory does not grow with their number.
+// are computed four at a time, half a minute at a time, and handed over, so memory grows with
+// neither.
 #pragma once
 
 #include <functional>
@@ -16,11 +17,32 @@ namespace earshot {
 inline constexpr size_t kEarRateHz = 24000;
 /// Samples at `kEarRateHz` to one of an envelope.
 inline constexpr size_t kEnvelopeStep = 3;
+inline constexpr double kEnvelopeRateHz = static_cast<double>(kEarRateHz) / kEnvelopeStep;
 
 /// Four neighbouring bands through time.
 using Envelopes = std::vector<Vec>;
-using EnvelopeSink =
-    std::function<void(size_t firstBand, const Envelopes& reference, const Envelopes& processed)>;
+
+struct BandResponse {
+  Envelopes db;
+  /// The basilar membrane's motion, as an analytic signal whose magnitude is about `db`.
+  Envelopes re, im;
+};
+
+/// Four bands over a stretch of time, aligned with each other and with every other band.
+struct HeardBands {
+  /// Calls `visit(frame, index)` for each of `count` frames, `step` samples apart, that this
+  /// stretch is responsible for. `index` is its centre in these responses, which reach beyond.
+  template <typename Visit>
+  void forEachFrame(size_t step, size_t count, Visit visit) const {
+    for (size_t frame = ceilDiv(from, step); frame < count && frame * step < to; ++frame)
+      visit(frame, frame * step - start);
+  }
+
+  size_t firstBand = 0;
+  /// In samples of the whole envelope: where the responses start, and the stretch itself.
+  size_t start = 0, from = 0, to = 0;
+  BandResponse reference, processed;
+};
 
 /// The middle ear's power response.
 double middleEarPower(double hz);
@@ -35,10 +57,34 @@ inline double cepstralBasis(size_t n, size_t band) {
          std::sqrt((kEarBands + 1) / 2.0);
 }
 
-/// Passes `reference` through a normal ear and `processed` through the audiogram's. They are
-/// of one length, in pascals, at `kEarRateHz`. The envelopes come aligned with each other and
-/// across bands.
-void runEarModel(ConstSamples reference, ConstSamples processed, const Audiogram& audiogram,
-                 const EnvelopeSink& sink);
+class EarModel {
+ public:
+  struct Params {
+    /// For intelligibility the reference passes through a normal ear. For quality it passes
+    /// through this listener's, after NAL-R's gain.
+    bool forQuality = false;
+    bool withFineStructure = false;
+  };
+
+  /// Each band's long-term level, in dB above threshold. It needs `withFineStructure`.
+  struct Spectra {
+    std::array<double, kEarBands> reference, processed;
+  };
+
+  /// The signals are aligned, of one length, in pascals, at `kEarRateHz`, and must outlive this.
+  EarModel(ConstSamples reference, ConstSamples processed, Audiogram audiogram, Params params);
+
+  /// The envelopes' length. Silence at the reference's ends is left out.
+  size_t samples() const noexcept { return samples_; }
+
+  Spectra run(const std::function<void(const HeardBands&)>& sink) const;
+
+ private:
+  ConstSamples reference_, processed_;
+  Audiogram audiogram_;
+  Params params_;
+  std::ptrdiff_t onset_ = 0;
+  size_t samples_ = 0;
+};
 
 }  // namespace earshot

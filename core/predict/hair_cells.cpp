@@ -25,7 +25,7 @@ HairCells hairCells(std::size_t band, double lossDb) {
   const double outerDb = std::min(0.8 * lossDb, rangeDb * (1 - 1 / normalRatio));
   return {.outerLossDb = outerDb,
           .innerLossDb = lossDb - outerDb,
-          .bandwidth = 1 + outerDb / 50 + 2 * std::pow(outerDb / 50, 6),
+          .bandwidth = broadening(outerDb),
           .lowerKneeDbSpl = kNormalKneeDbSpl + outerDb,
           .compressionRatio = (rangeDb - outerDb) / (rangeDb / normalRatio)};
 }
@@ -36,6 +36,14 @@ HairCells hairCells(std::size_t band, const Audiogram& audiogram) {
   std::array<double, kHz.size()> lossDb{};
   std::ranges::transform(kHz, lossDb.begin(), [&](double hz) { return audiogram.at(hz); });
   return hairCells(band, interpolate(kHz, lossDb, earBandCentreHz(band)));
+}
+
+double broadening(double outerLossDb) {
+  return 1 + outerLossDb / 50 + 2 * std::pow(outerLossDb / 50, 6);
+}
+
+double mooreOuterLossDb(const Audiogram& audiogram, double hz) {
+  return std::clamp(0.8 * (audiogram.at(hz) - audiogram.gapAt(hz)), 0.0, hz > 2000 ? 65.0 : 55.0);
 }
 
 }  // namespace earshot

@@ -1,5 +1,5 @@
-// How Kates's (2013) ear model divides a hearing loss between outer and inner hair cells, in
-// each of its 32 bands.
+// How a hearing loss is divided between outer and inner hair cells: by Kates's (2013) ear model in
+// each of its 32 bands, and by the models that follow Moore and Glasberg.
 #pragma once
 
 #include <array>
@@ -24,5 +24,11 @@ double earBandCentreHz(std::size_t band);
 
 HairCells hairCells(std::size_t band, double lossDb);
 HairCells hairCells(std::size_t band, const Audiogram& audiogram);
+
+/// An auditory filter's width relative to normal.
+double broadening(double outerLossDb);
+
+/// The outer hair cells' part of the cochlea's loss (Huber, Parsa and Scollie 2014, equation 2).
+double mooreOuterLossDb(const Audiogram& audiogram, double hz);
 
 }  // namespace earshot

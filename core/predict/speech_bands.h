@@ -1,11 +1,11 @@
-// The third octaves of the Speech Intelligibility Index, and how much each matters (ANSI S3.5-1997,
-// table 3).
+// The bands of the Speech Intelligibility Index, and how much each matters (ANSI S3.5-1997).
 #pragma once
 
 #include <array>
 
 namespace earshot {
 
+/// Third octaves (table 3).
 inline constexpr auto kSpeechBandHz =
     std::to_array<double>({160, 200, 250, 315, 400, 500, 630, 800, 1000, 1250, 1600, 2000, 2500,
                            3150, 4000, 5000, 6300, 8000});
@@ -16,5 +16,13 @@ inline constexpr auto kSpeechBandImportance =
 inline constexpr auto kInternalNoiseDb =
     std::to_array<double>({0.6, -1.7, -3.9, -6.1, -8.2, -9.7, -10.8, -11.9, -12.5, -13.5, -15.4,
                            -17.7, -21.2, -24.2, -25.9, -23.6, -15.8, -7.1});
+
+/// Critical bands, with the importance function that Loizou's (2013) programs use.
+inline constexpr auto kCriticalBandHz =
+    std::to_array<double>({150,  250,  350,  450,  570,  700,  840,  1000, 1170, 1370, 1600,
+                           1850, 2150, 2500, 2900, 3400, 4000, 4800, 5800, 7000, 8500});
+inline constexpr auto kCriticalBandImportance = std::to_array<double>(
+    {0.0192, 0.0312, 0.0926, 0.1031, 0.0735, 0.0611, 0.0495, 0.0440, 0.0440, 0.0490, 0.0486,
+     0.0493, 0.0490, 0.0547, 0.0555, 0.0493, 0.0359, 0.0387, 0.0256, 0.0219, 0.0043});
 
 }  // namespace earshot

@@ -20,4 +20,8 @@ struct Words {
 /// ceiling, of our own choosing: under half the words at 0.2, and no limit from 0.4 up.
 Words wordsUnderstood(double haspi, const Audiogram& audiogram, double audibleShare = 1);
 
+/// From the Speech Intelligibility Index, for where there is no clean speech to compute HASPI
+/// with. It is typical hearing's curve, and has not been fitted to listeners with a loss.
+Words wordsFromSii(double sii);
+
 }  // namespace earshot

@@ -75,8 +75,8 @@ def speech(db_spl: float, rate: int, seed: int = 1) -> Sound:
     return at_level(x, db_spl)
 
 
-def noise(db_spl: float, rate: int) -> Sound:
-    return at_level(np.array(list(islice(xorshift(1), SECONDS * rate))), db_spl)
+def noise(db_spl: float, rate: int, seed: int = 1) -> Sound:
+    return at_level(np.array(list(islice(xorshift(seed), SECONDS * rate))), db_spl)
 
 
 def notched_noise(rate: int) -> Sound:

@@ -1,8 +1,10 @@
-// Keeps the predictions up to date: the chosen mode's first, then the others, then what would help.
+// Keeps the predictions up to date: the chosen mode's words first, then the other modes', then its
+// quality, then what would help.
 import { computed, effect, signal } from '@preact/signals';
 import { proxy, type Remote } from 'comlink';
 import { type Mode, MODES, RANGES, type Settings } from '../formats/settings.ts';
 import type { AnalysisWorker } from '../runtime/analysis-worker.ts';
+import type { Impression } from '../runtime/assessor.ts';
 import { Latest } from '../runtime/latest.ts';
 import type { NoPrediction, Playback, Prediction } from '../runtime/predictor.ts';
 import { startWorker } from '../runtime/workers.ts';
@@ -41,6 +43,9 @@ async function setUp(): Promise<void> {
 export const outcomes = signal<Partial<Record<Mode, Outcome>>>({});
 /** The modes whose outcome is still that of earlier settings. */
 export const outdated = signal<readonly Mode[]>(MODES);
+/** The chosen mode's. */
+export const impression = signal<Impression | NoPrediction | 'failed' | undefined>(undefined);
+export const impressionOutdated = signal(true);
 export const helps = signal<
   { fromPercent: number; options: Help[] } | 'unavailable' | 'failed' | undefined
 >(undefined);
@@ -106,6 +111,7 @@ async function rankHelps(now: Settings, from: Playback, stale: () => boolean): P
 
 const jobs = new Latest((error) => {
   for (const mode of outdated.peek()) publish(mode, 'failed');
+  if (impressionOutdated.peek()) impression.value = 'failed';
   helps.value = 'failed';
   showError(error);
 });
@@ -121,10 +127,12 @@ export function keepPredicting(): void {
     const [now, from] = [settings.value, playback.value, retries.value];
     if (settingUp) void analyst.overtake();
     helpsOutdated.value = true;
+    impressionOutdated.value = true;
     if (optimising.value) return;
     outdated.value = MODES;
     if (!from) {
       outcomes.value = {};
+      impression.value = undefined;
       helps.value = 'unavailable';
     }
     void jobs.run(async (stale) => {
@@ -135,6 +143,9 @@ export function keepPredicting(): void {
         if (!outcome || stale() || optimising.peek()) return;
         publish(mode, outcome);
       }
+      const heard = await analyst.impression(now, from);
+      if (stale() || optimising.peek()) return;
+      [impression.value, impressionOutdated.value] = [heard, false];
       await rankHelps(now, from, stale);
       if (!stale() && !optimising.peek()) helpsOutdated.value = false;
     });

@@ -2,6 +2,7 @@
 import type { SettingName } from '../formats/settings.ts';
 import { denoising } from './text/denoising.ts';
 import { language, list, number, signed } from './text/format.ts';
+import { measures } from './text/measures.ts';
 
 export const text = {
   language,
@@ -74,7 +75,8 @@ export const text = {
       `Most such listeners get ${number(low)} to ${number(high)}%.`,
     average: 'A prediction for an average listener, not a test of anyone.',
     file: 'Your file is taken to be clean speech: this shows only what the loss and the aids do to it.',
-    microphone: 'Over the last 4 seconds, taking what the microphone hears to be clean speech.',
+    microphone:
+      'A rough figure, from the levels of speech and steady noise over the last 4 seconds. Other voices and echoes count as speech.',
     tinnitus: 'Tinnitus is left out of this number.',
     trace: 'Moment by moment',
     traceLabel: (percent: number) =>
@@ -87,6 +89,8 @@ export const text = {
       failed: 'The prediction could not be made.',
     },
   },
+
+  measures,
 
   ears: { label: 'Ear to change', both: 'Both', right: 'Right', left: 'Left' },
   ear: { both: 'Both ears', right: 'Right ear', left: 'Left ear' },

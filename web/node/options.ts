@@ -1,13 +1,12 @@
 // Options that several commands share.
-import { openAsBlob } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { limitBytes, LIMITS } from '../formats/audiograms/limits.ts';
 import type { Listener } from '../formats/listener.ts';
 import type { Core } from '../runtime/core.ts';
 import { InputError } from '../runtime/input-error.ts';
 import type { Calibration } from '../runtime/levels.ts';
 import { findRow, presetNamed } from '../runtime/tables.ts';
+import { readNamedFile } from './files.ts';
 
 export function numberFrom(
   least: number,
@@ -42,13 +41,7 @@ export async function readArgument<T>(
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile())
     throw new InputError(`"${path}" is neither a file nor ${what}: ${names.join(', ')}.`);
-  try {
-    // Node 20's Blob misreports sizes over 4 GiB.
-    limitBytes(stats.size, LIMITS.fileBytes, 'any file');
-    return await read(await openAsBlob(path));
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
-  }
+  return readNamedFile(path, read);
 }
 
 export interface ListenerOptions {
@@ -89,15 +82,22 @@ export interface LevelOptions {
   fullScale?: number;
 }
 
+export const DEFAULT_LEVEL_DB_SPL = 65;
+export const LEVEL_RANGES_DB = { level: [0, 140], fullScale: [0, 200] } as const;
+
 export function addLevelOptions(command: Command, whose: string): Command {
   return command
     .addOption(
       new Option('--level <dB>', `the ${whose} RMS level in dB SPL`)
-        .argParser(numberFrom(0, 140))
-        .default(65)
+        .argParser(numberFrom(...LEVEL_RANGES_DB.level))
+        .default(DEFAULT_LEVEL_DB_SPL)
         .conflicts('fullScale'),
     )
-    .option('--full-scale <dB>', 'instead: the dB SPL of an RMS of 1.0', numberFrom(0, 200));
+    .option(
+      '--full-scale <dB>',
+      'instead: the dB SPL of an RMS of 1.0',
+      numberFrom(...LEVEL_RANGES_DB.fullScale),
+    );
 }
 
 export function calibrationFrom({ level, fullScale }: LevelOptions): Calibration {

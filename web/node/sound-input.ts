@@ -7,7 +7,7 @@ import { type Recording, recordingOf } from '../runtime/recording.ts';
 import { openAudio, readAudio } from './audio/file.ts';
 import { note } from './options.ts';
 
-const RATES_HZ = [1000, 768000] as const;
+export const RATES_HZ = [1000, 768000] as const;
 
 function inspect(core: Core, path: string, sound: Recording, remark: typeof note): void {
   if (sound.rateHz < RATES_HZ[0] || sound.rateHz > RATES_HZ[1]) {

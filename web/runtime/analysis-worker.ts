@@ -2,6 +2,7 @@
 import { expose, transfer } from 'comlink';
 import type { Fitting } from '../formats/fitting.ts';
 import type { Settings } from '../formats/settings.ts';
+import { Assessor } from './assessor.ts';
 import { type Core, instantiateCore } from './core.ts';
 import { Answerer } from './denoising/answerer.ts';
 import { denoisingOf, type Model } from './denoising/methods.ts';
@@ -17,6 +18,7 @@ let compiled: WebAssembly.Module;
 let decoder: Decode;
 let core: Core;
 let predictor: Predictor;
+let assessor: Assessor;
 let steps: Generator<Fitting> | undefined;
 
 const networks = new Recent<Network>(3);
@@ -41,6 +43,7 @@ const api = {
   async setUp(module: WebAssembly.Module, decode: Decode): Promise<void> {
     [compiled, decoder, core] = [module, decode, await instantiateCore(module)];
     predictor = new Predictor(core, new Stage(core, core.fitRateHz, decode), networkFor);
+    assessor = new Assessor(core, predictor);
   },
 
   predict: (settings: Settings, source: Playback) =>
@@ -61,6 +64,12 @@ const api = {
       throw error;
     });
   },
+
+  impression: (settings: Settings, source: Playback) =>
+    inTurn(() => assessor.impression(settings, source)),
+
+  measure: (settings: Settings, source: Playback, name: string) =>
+    inTurn(() => assessor.measure(settings, source, name)),
 
   overtake(): void {
     current.abort();

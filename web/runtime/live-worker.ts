@@ -38,7 +38,8 @@ const api = {
     port.onmessage = ({ data }: MessageEvent<Samples>) => {
       onSpectrum(monitor.add(data));
       port.postMessage(data, [data.buffer]);
-      void monitor.trace().then((point) => point && onTrace(point));
+      const point = monitor.trace();
+      if (point) onTrace(point);
     };
   },
 

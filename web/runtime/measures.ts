@@ -72,7 +72,7 @@ export function metricsNamed(core: Core, names: string[], { withReference = true
   const lacking = asked.filter(({ needsReference }) => needsReference && !withReference);
   if (lacking.length > 0) {
     throw new InputError(
-      `${lacking.map(({ name }) => name).join(' and ')} cannot be computed without the clean speech: give --reference.`,
+      `${lacking.map(({ name }) => name).join(' and ')} cannot be computed without the clean speech: give it as the reference (--reference).`,
     );
   }
   const withParts = asked.flatMap((metric) => [

@@ -18,4 +18,7 @@ export interface SpectrumFrame {
 export interface TracePoint {
   /** Absent while nobody speaks. */
   words?: Words;
+  /** The same without taking the input to be clean, from the levels of its speech and noise. */
+  estimatedWords?: Words;
+  loudnessPhons?: number;
 }

@@ -1,12 +1,13 @@
 // Watches the live sound: its spectrum now, and the prediction over the last few seconds.
 import type { BandPower } from '#core';
 import type { Listener } from '../formats/listener.ts';
-import type { Samples } from './audio.ts';
+import { channelAt, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
 import { OUTPUT } from './engine-driver.ts';
 import { levelsOf } from './levels.ts';
+import { metricNamed } from './measures.ts';
 import { TAP_FRAMES } from './messages.ts';
-import { haspiOfEars, wordsOf } from './score.ts';
+import { haspiOfEars, mostWords, valuesOf, wordsOf } from './score.ts';
 import {
   SPECTROGRAM_HZ,
   type SpectrumFrame,
@@ -69,7 +70,7 @@ export class Monitor {
   }
 
   /** Nothing, unless a point is due. On a slow device they come further apart. */
-  async trace(): Promise<TracePoint | undefined> {
+  trace(): TracePoint | undefined {
     const { core, rateHz, listener } = this;
     const started = performance.now();
     if (!listener || started < this.nextTraceMs || this.framesSeen < (WINDOW_SECONDS / 3) * rateHz)
@@ -78,10 +79,18 @@ export class Monitor {
     const reference = { rateHz, channels: recent.slice(0, 2) };
     const spoken = core.pascalsToDbSpl(levelsOf(core, reference).rms) > LEAST_SPEECH_DB_SPL;
     const processed = { rateHz, channels: recent.slice(2) };
-    const ears = spoken
-      ? haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 })
-      : [];
+    const sounds = { reference, processed, listener, pascalsPerUnit: 1 };
+    const estimates = [listener.left, listener.right].map((audiogram, ear) =>
+      core.estimatedWords(channelAt(recent, ear), channelAt(recent, ear + 2), rateHz, audiogram),
+    );
+    const point = {
+      ...(spoken && {
+        words: wordsOf(core, haspiOfEars(core, sounds)),
+        estimatedWords: mostWords(estimates),
+      }),
+      loudnessPhons: valuesOf(core, [metricNamed(core, 'loudness-phon')], sounds)[0],
+    };
     this.nextTraceMs = started + Math.max(1000 * TRACE_SECONDS, 5 * (performance.now() - started));
-    return { words: wordsOf(core, ears) };
+    return point;
   }
 }

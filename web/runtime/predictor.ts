@@ -18,7 +18,7 @@ import { checkFittingSpeech, optimise } from './optimise.ts';
 import { Recent } from './recent.ts';
 import { render } from './render.ts';
 import { mixLevelsOf, SCENES, type Source } from './scenes.ts';
-import { haspiOfEars, type HaspiScore, wordsOf } from './score.ts';
+import { type Comparison, haspiOfEars, type HaspiScore, wordsOf } from './score.ts';
 import { type Deck, deckKey, type Stage } from './stage.ts';
 import { presetNamed } from './tables.ts';
 
@@ -37,6 +37,13 @@ export type NoPrediction = 'implants' | 'notSpeech' | 'tooShort';
 interface Heard {
   ears: HaspiScore[];
   unmaskingDb: number;
+}
+
+interface Cue {
+  deck: Deck;
+  levels: MixLevels;
+  hearing: Hearing;
+  denoising: Denoising;
 }
 
 const LONGEST_SECONDS = 20;
@@ -79,6 +86,21 @@ export class Predictor {
       : { ...denoising, network: model && (await this.network(model)) };
   }
 
+  private async mix(
+    deck: Deck,
+    levels: MixLevels,
+    { listener, fitting }: Hearing,
+    denoising: Denoising,
+  ): Promise<Comparison> {
+    const { core, stage } = this;
+    const { clean, aids } = core.mixLoops(deck, levels, channelAt(deck, 0).length, stage.rateHz);
+    const channels = deck[0] === deck[1] && deck[2] === deck[3] ? 1 : 2;
+    const chain = { denoiser: await this.denoiser(denoising), fitting, pascalsPerUnit: 1 };
+    const processed = await render(core, this.audio(aids.slice(0, channels)), chain);
+    const reference = this.audio(clean.slice(0, channels));
+    return { reference, processed, listener, pascalsPerUnit: 1 };
+  }
+
   /** Each ear's HASPI for a deck, which `key` identifies. */
   private hear(
     key: string,
@@ -106,16 +128,30 @@ export class Predictor {
               fitting,
             );
       const unmasked = { ...levels, noiseDbSpl: levels.noiseDbSpl - unmaskingDb };
-      const { clean, aids } = core.mixLoops(deck, unmasked, channelAt(deck, 0).length, rateHz);
-      const channels = deck[0] === deck[1] && deck[2] === deck[3] ? 1 : 2;
-      const chain = { denoiser: await this.denoiser(denoising), fitting, pascalsPerUnit: 1 };
-      const processed = await render(core, this.audio(aids.slice(0, channels)), chain);
-      const reference = this.audio(clean.slice(0, channels));
-      return {
-        unmaskingDb,
-        ears: haspiOfEars(core, { reference, processed, listener, pascalsPerUnit: 1 }),
-      };
+      const sounds = await this.mix(deck, unmasked, hearing, denoising);
+      return { unmaskingDb, ears: haspiOfEars(core, sounds) };
     });
+  }
+
+  private async cue(settings: Settings, source: Playback): Promise<Cue | NoPrediction> {
+    const hearing = hearingOf(this.core, settings);
+    if (hearing.implants) return 'implants';
+    if (source.kind === 'scene' && SCENES[settings.scene].sound) return 'notSpeech';
+    const remoteMicrophone = settings.remoteMicrophone && !!hearing.fitting;
+    return {
+      hearing,
+      levels: mixLevelsOf(this.core, { ...settings, remoteMicrophone }, source),
+      denoising: settings.mode === 'aided' ? denoisingOf(settings, source) : NO_DENOISING,
+      deck: this.excerpt(await this.stage.deck(settings, source)),
+    };
+  }
+
+  /** The talker alone, and what reaches the ears, for any measure to compare. */
+  async atEars(settings: Settings, source: Playback): Promise<Comparison | NoPrediction> {
+    const cue = await this.cue(settings, source);
+    return typeof cue === 'string'
+      ? cue
+      : this.mix(cue.deck, cue.levels, cue.hearing, cue.denoising);
   }
 
   /**
@@ -131,17 +167,10 @@ export class Predictor {
     checkpoint = async () => {},
   ): Promise<Prediction | NoPrediction> {
     const { core } = this;
-    const hearing = hearingOf(core, settings);
-    if (hearing.implants) return 'implants';
-    if (source.kind === 'scene' && SCENES[settings.scene].sound) return 'notSpeech';
-    const levels = mixLevelsOf(
-      core,
-      { ...settings, remoteMicrophone: settings.remoteMicrophone && !!hearing.fitting },
-      source,
-    );
-    const denoising = settings.mode === 'aided' ? denoisingOf(settings, source) : NO_DENOISING;
+    const cue = await this.cue(settings, source);
+    if (typeof cue === 'string') return cue;
+    const { deck, levels, hearing, denoising } = cue;
     const key = deckKey(settings, source);
-    const deck = this.excerpt(await this.stage.deck(settings, source));
     await checkpoint();
     const { ears, unmaskingDb } = await this.hear(key, deck, levels, hearing, denoising);
 

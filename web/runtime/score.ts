@@ -71,12 +71,16 @@ export function haspiOfEars(core: Core, sounds: Comparison): HaspiScore[] {
   return withAudibility(core, ears, sounds);
 }
 
+export function mostWords(ears: Words[]): Words | undefined {
+  return ears.toSorted((a, b) => b.percent - a.percent)[0];
+}
+
 /** The words that the better ear gets. */
 export function wordsOf(core: Core, ears: HaspiScore[]): Words | undefined {
   const words = ears.map(({ value, audiogram, audibleShare }) =>
     core.wordsUnderstood(value, audiogram, audibleShare),
   );
-  return words.toSorted((a, b) => b.percent - a.percent)[0];
+  return mostWords(words);
 }
 
 /**

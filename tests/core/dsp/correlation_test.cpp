@@ -36,6 +36,18 @@ TEST(EnvelopeLag, ASharpPeakWinsOverANearlyEqualOneWhereverItFalls) {
   EXPECT_EQ(envelopeLag(a, Signal(a.size()), 200), 0);
 }
 
+TEST(ComplexCorrelation, IsTheDirectSum) {
+  const ComplexSignal a{noise(94, 0.1, 16000, 1), noise(94, 0.1, 16000, 2)};
+  const ComplexSignal b{noise(94, 0.1, 16000, 3), noise(94, 0.1, 16000, 4)};
+  const auto found = complexCorrelation(a, b, 50);
+  for (const std::ptrdiff_t lag : {-50, -1, 0, 17, 50}) {
+    const std::complex<double> direct{
+        correlationAt(a.re, b.re, lag) + correlationAt(a.im, b.im, lag),
+        correlationAt(a.re, b.im, lag) - correlationAt(a.im, b.re, lag)};
+    EXPECT_LT(std::abs(found[static_cast<size_t>(lag + 50)] - direct), 0.01) << lag;
+  }
+}
+
 TEST(FindDelay, UnrelatedSilentOrEmptySoundHasNone) {
   const Signal x = speech(65, 3, 16000);
   EXPECT_EQ(findDelay(x, noise(65, 3, 16000), 16000), 0);

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "dsp/correlation.h"
 #include "support/ears.h"
 #include "support/sounds.h"
 

@@ -4,6 +4,7 @@
 #include <complex>
 #include <utility>
 
+#include "dsp/correlation.h"
 #include "dsp/fft.h"
 #include "dsp/random.h"
 #include "listener/level.h"
@@ -148,6 +149,14 @@ double spectralDistanceDb(std::span<const double> levels, std::span<const double
 float largestDifference(ConstSamples a, ConstSamples b) {
   if (a.size() != b.size() || !allFinite(a) || !allFinite(b)) return INFINITY;
   return peak(mixed({a.begin(), a.end()}, b, -1));
+}
+
+Signal crossCorrelation(ConstSamples a, ConstSamples b, size_t maxLag) {
+  Signal sums;
+  const auto reach = static_cast<std::ptrdiff_t>(maxLag);
+  for (std::ptrdiff_t lag = -reach; lag <= reach; ++lag)
+    sums.push_back(static_cast<float>(correlationAt(a, b, lag)));
+  return sums;
 }
 
 bool allFinite(ConstSamples x) {

@@ -30,6 +30,8 @@ double filterGainDb(ConstSamples taps, double hz, double rateHz);
 /// The RMS difference over the bands within 40 dB of the reference's strongest.
 double spectralDistanceDb(std::span<const double> levels, std::span<const double> reference);
 float largestDifference(ConstSamples a, ConstSamples b);
+/// The sum of a[n] b[n + lag], for lags from −`maxLag` to `maxLag`.
+Signal crossCorrelation(ConstSamples a, ConstSamples b, size_t maxLag);
 bool allFinite(ConstSamples x);
 
 /// Passes a whole sound through `process(Signal& block)`.

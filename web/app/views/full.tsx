@@ -3,12 +3,14 @@ import { useEffect, useState } from 'preact/hooks';
 import { showView } from '../address.ts';
 import { AidPanel } from '../parts/aid-panel.tsx';
 import { AudiogramEntry, importAudiogram } from '../parts/audiogram-entry.tsx';
+import { Details } from '../parts/details.tsx';
 import { Exercise } from '../parts/exercise.tsx';
 import { Header, Limits } from '../parts/frame.tsx';
 import { Helps } from '../parts/helps.tsx';
 import { ListenBar, Listening } from '../parts/listen-bar.tsx';
 import { ListenerPanel } from '../parts/listener-panel.tsx';
 import { Meter } from '../parts/meter.tsx';
+import { QualityMeter } from '../parts/quality-meter.tsx';
 import { openSoundFile, ScenePanel } from '../parts/scene-panel.tsx';
 import { Share } from '../parts/share.tsx';
 import { Spectrograms } from '../parts/spectrograms.tsx';
@@ -47,6 +49,7 @@ export function Full(): JSX.Element {
         <ListenBar />
         <div class="card columns" id="now">
           <Meter />
+          <QualityMeter />
           <Listening />
         </div>
         <div class="columns">
@@ -59,6 +62,7 @@ export function Full(): JSX.Element {
           <Exercise />
         </div>
         <AidPanel />
+        <Details />
         <Tour />
       </main>
       <footer>

@@ -1,40 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { readSync } from 'node:fs';
-import {
-  access,
-  constants,
-  open,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { open, readFile } from 'node:fs/promises';
 import audioType, { skipId3 } from 'audio-type';
 import type { Audio } from '../../runtime/audio.ts';
-import { InputError } from '../../runtime/input-error.ts';
 import { type Recording, recordingOf } from '../../runtime/recording.ts';
+import { refusal, regularFile, writeWhole } from '../files.ts';
 import { formats } from './formats.ts';
 
 const maxFileBytes = 2e9;
 /** Below this, decoding a file once is quicker than decoding it for each measure. */
 const leastStreamedBytes = 8e6;
-
-function refusal(action: string, cause: unknown): InputError {
-  const { errno, message } = cause as NodeJS.ErrnoException;
-  const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message ?? 'it is damaged';
-  return new InputError(`Cannot ${action}: ${reason}`, { cause });
-}
-
-async function regularFile(path: string) {
-  const stats = await stat(path);
-  if (stats.isDirectory()) throw new Error('it is a directory');
-  if (!stats.isFile()) throw new Error('it is not a regular file');
-  return stats;
-}
 
 async function identify(path: string) {
   const { size } = await regularFile(path);
@@ -99,29 +73,8 @@ export async function openAudio(path: string): Promise<OpenRecording> {
   return streamed ?? { ...recordingOf(await readAudio(path)), close: () => Promise.resolve() };
 }
 
-/** Renaming would replace a link, a device or a read-only file, so they are looked for first. */
-async function writableTarget(path: string): Promise<string> {
-  try {
-    await regularFile(path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return path;
-    throw error;
-  }
-  await access(path, constants.W_OK);
-  return realpath(path);
-}
-
 /** Writes 32-bit float WAV. `path` gets the whole file or is left as it was. */
 export async function writeWav(path: string, audio: Audio): Promise<void> {
   const { encode } = await import('./wav.ts');
-  let temporary: string | undefined;
-  try {
-    const target = await writableTarget(path);
-    temporary = join(dirname(target), `.earshot-${randomUUID()}.tmp`);
-    await writeFile(temporary, encode(audio), { flag: 'wx' });
-    await rename(temporary, target);
-  } catch (error) {
-    if (temporary) await rm(temporary, { force: true }).catch(() => {});
-    throw refusal(`write ${path}`, error);
-  }
+  await writeWhole(path, encode(audio));
 }

@@ -1,0 +1,69 @@
+// The words of the quality meter and of the detail view.
+import { number, signed } from './format.ts';
+
+export const measures = {
+  quality: {
+    title: 'Sound quality',
+    value: (points: number, mode: string) => `${mode}: ${number(points)} out of 100`,
+    basis: 'At 100, it is as good as these ears can hear the voice alone.',
+    change: (points: number, lowering: boolean, denoiser: boolean) =>
+      `${lowering ? `Frequency lowering${denoiser ? ' and the denoiser' : ''}` : 'The denoiser'}: ${
+        points === 0 ? 'no change' : signed(points)
+      }.`,
+    microphone: 'The microphone has no clean voice to compare with.',
+    missing: {
+      implants: 'No number for implants.',
+      notSpeech: 'No number without speech.',
+      tooShort: 'No number for so short a sound.',
+      failed: 'No number.',
+    },
+  },
+  loudness: {
+    title: 'Loudness',
+    comforts: { soft: 'soft', comfortable: 'comfortable', tooLoud: 'too loud' },
+  },
+
+  details: {
+    title: 'The details',
+    open: 'Words against noise, and every measure',
+    microphone: 'These need a scene or a file.',
+    curves: 'Words against noise',
+    noCurves: 'Choose a scene with speech and a noise to see this chart.',
+    snr: 'Speech above noise (dB SNR)',
+    words: 'Words understood (%)',
+    now: 'now',
+    point: (snrDb: number, percent: number) => `${number(percent)}% at ${signed(snrDb)} dB`,
+    table: (mode: string) => `Every measure: ${mode}`,
+    intro:
+      'Each compares what reaches the better ear with the voice alone. ↓ marks those where lower is better.',
+    valueColumn: 'Value',
+    groups: { intelligibility: 'Intelligibility', quality: 'Quality', loudness: 'Loudness' },
+    value: (value: number) => number(value, Math.abs(value) < 10 ? 2 : 0),
+    names: {
+      haspi: 'HASPI v2',
+      'haspi-v1': 'HASPI v1',
+      sii: 'Speech Intelligibility Index',
+      stoi: 'STOI',
+      estoi: 'Extended STOI',
+      mbstoi: 'Binaural STOI (MBSTOI)',
+      csii: 'Coherence SII',
+      ncm: 'Normalised covariance',
+      siib: 'SIIB (Gaussian), bits a second',
+      fwsnr: 'Frequency-weighted SNR, dB',
+      srmr: 'SRMR, without the voice alone',
+      'sii-estimated': 'SII, without the voice alone',
+      hasqi: 'HASQI v2',
+      psm: 'PEMO-Q similarity',
+      'psm-fb': 'PEMO-Q, modulation filter bank',
+      qc: 'Hansen’s qc',
+      'moore-rnonlin': 'Moore’s nonlinear measure',
+      'moore-d': 'Moore’s linear distortion',
+      lpd: 'Loudness-pattern distortion',
+      isd: 'Itakura-Saito distance',
+      lar: 'Log area ratio',
+      llr: 'Log-likelihood ratio',
+      wssd: 'Weighted spectral slope',
+      loudness: 'Both ears, sones',
+    } as Record<string, string>,
+  },
+};

@@ -1,0 +1,31 @@
+// Scores one pair of files for each message.
+import { parentPort, workerData } from 'node:worker_threads';
+import { InputError } from '../../runtime/input-error.ts';
+import { metricNamed } from '../../runtime/measures.ts';
+import { refusal, valuesOf } from '../../runtime/score.ts';
+import { loadCore } from '../assets.ts';
+import { type FilePair, lengthAdvice, withComparison } from '../scoring.ts';
+import type { Outcome } from './jobs.ts';
+
+const core = await loadCore();
+const metrics = (workerData as string[]).map((name) => metricNamed(core, name));
+
+async function outcomeOf(pair: FilePair): Promise<Outcome> {
+  const notes: string[] = [];
+  try {
+    return await withComparison(core, pair, notes.push.bind(notes), (sounds) => {
+      const values = valuesOf(core, metrics, sounds);
+      const missing = metrics.filter((_, i) => values[i] === undefined);
+      notes.push(...lengthAdvice(metrics, sounds.processed));
+      return { values, notes, error: missing[0] ? refusal(core, missing, sounds).message : '' };
+    });
+  } catch (error) {
+    // Anything else may have left the core broken, so it ends this worker.
+    if (!(error instanceof InputError)) throw error;
+    return { values: metrics.map(() => undefined), notes, error: error.message };
+  }
+}
+
+parentPort?.on('message', (pair: FilePair) => {
+  void outcomeOf(pair).then((outcome) => parentPort?.postMessage(outcome));
+});

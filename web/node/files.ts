@@ -1,0 +1,67 @@
+// Reading and writing files, with faults that name the file and the cause.
+import { randomUUID } from 'node:crypto';
+import { openAsBlob } from 'node:fs';
+import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { limitBytes, LIMITS } from '../formats/audiograms/limits.ts';
+import { InputError } from '../runtime/input-error.ts';
+
+export function refusal(action: string, cause: unknown): InputError {
+  const { errno, message } = cause as NodeJS.ErrnoException;
+  const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message ?? 'it is damaged';
+  return new InputError(`Cannot ${action}: ${reason}`, { cause });
+}
+
+export async function regularFile(path: string) {
+  const stats = await stat(path);
+  if (stats.isDirectory()) throw new Error('it is a directory');
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  return stats;
+}
+
+/** Puts the file's name before any fault that `read` finds in it. */
+export async function readNamedFile<Result>(
+  path: string,
+  read: (file: Blob) => Promise<Result>,
+): Promise<Result> {
+  const { size } = await regularFile(path).catch((error: unknown) => {
+    throw refusal(`read ${path}`, error);
+  });
+  try {
+    // Node 20's Blob misreports sizes over 4 GiB.
+    limitBytes(size, LIMITS.fileBytes, 'any file');
+    return await read(await openAsBlob(path));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+/** Renaming would replace a link, a device or a read-only file, so they are looked for first. */
+async function writableTarget(path: string): Promise<string> {
+  try {
+    await regularFile(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return path;
+    throw error;
+  }
+  await access(path, constants.W_OK);
+  return realpath(path);
+}
+
+/** `path` gets the whole content or is left as it was. */
+export async function writeWhole(
+  path: string,
+  content: string | Iterable<Uint8Array>,
+): Promise<void> {
+  let temporary: string | undefined;
+  try {
+    const target = await writableTarget(path);
+    temporary = join(dirname(target), `.earshot-${randomUUID()}.tmp`);
+    await writeFile(temporary, content, { flag: 'wx' });
+    await rename(temporary, target);
+  } catch (error) {
+    if (temporary) await rm(temporary, { force: true }).catch(() => {});
+    throw refusal(`write ${path}`, error);
+  }
+}

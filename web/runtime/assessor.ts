@@ -1,0 +1,62 @@
+// A scene or file by the measures other than the headline's: quality, loudness and the rest.
+import type { Settings } from '../formats/settings.ts';
+import type { Core } from './core.ts';
+import { metricsNamed } from './measures.ts';
+import type { NoPrediction, Playback, Predictor } from './predictor.ts';
+import { Recent } from './recent.ts';
+import { type Comparison, valuesOf } from './score.ts';
+
+export interface Impression {
+  /** HASQI, from 0 to 1. */
+  quality: number;
+  /** The same without frequency lowering and the denoiser, where either is on. */
+  plainQuality?: number;
+  loudnessPhons: number;
+}
+
+/** A measure's value and its parts', by name. Each is absent where the sound is too short. */
+export type Measured = Record<string, number | undefined>;
+
+/**
+ * The bounds are Earshot's own. Speech is this loud to typical ears at about 45 and 85 dB SPL.
+ */
+export function comfortOf(phons: number): 'soft' | 'comfortable' | 'tooLoud' {
+  return phons < 60 ? 'soft' : phons <= 100 ? 'comfortable' : 'tooLoud';
+}
+
+export class Assessor {
+  private readonly sounds = new Recent<Comparison | NoPrediction>(2);
+  private readonly results = new Recent<Measured | NoPrediction>(128);
+
+  constructor(
+    private readonly core: Core,
+    private readonly predictor: Predictor,
+  ) {}
+
+  measure(settings: Settings, source: Playback, name: string): Promise<Measured | NoPrediction> {
+    return this.results.get([settings, source, name], async () => {
+      const sounds = await this.sounds.get([settings, source], () =>
+        this.predictor.atEars(settings, source),
+      );
+      if (typeof sounds === 'string') return sounds;
+      const metrics = metricsNamed(this.core, [name]);
+      const values = valuesOf(this.core, metrics, sounds);
+      return Object.fromEntries(metrics.map((metric, i) => [metric.name, values[i]]));
+    });
+  }
+
+  async impression(settings: Settings, source: Playback): Promise<Impression | NoPrediction> {
+    const valueOf = async (of: Settings, name: string, part = name) => {
+      const measured = await this.measure(of, source, name);
+      return typeof measured === 'string' ? measured : (measured[part] ?? 'tooShort');
+    };
+    const quality = await valueOf(settings, 'hasqi');
+    const loudnessPhons = await valueOf(settings, 'loudness', 'loudness-phon');
+    if (typeof quality === 'string') return quality;
+    if (typeof loudnessPhons === 'string') return loudnessPhons;
+    if (settings.mode !== 'aided' || (!settings.lowering && settings.denoiser === 'none'))
+      return { quality, loudnessPhons };
+    const plain = await valueOf({ ...settings, lowering: null, denoiser: 'none' }, 'hasqi');
+    return { quality, loudnessPhons, ...(typeof plain === 'number' && { plainQuality: plain }) };
+  }
+}
