@@ -12,9 +12,9 @@
 namespace earshot {
 namespace {
 
-/// In envelope samples. A stretch starts early enough for the hair cells to have adapted, and ends
-/// late enough for its bands to be shifted.
-constexpr size_t kLongestStretch = 240'000, kLeadIn = 3200, kLeadOut = 1600;
+/// In envelope samples. Sound of over 30 s is taken in stretches of 12 s. Each starts early enough
+/// for the hair cells to have adapted, and ends late enough for its bands to be shifted.
+constexpr size_t kLongestWhole = 240'000, kStretch = 96'000, kLeadIn = 3200, kLeadOut = 1600;
 /// The model lets the processed signal lag by 2 ms, which its bands then make up.
 constexpr std::ptrdiff_t kProcessedLag = 48;
 
@@ -106,7 +106,7 @@ EarModel::Spectra EarModel::run(const std::function<void(const HeardBands&)>& si
   Cochlea referenceEar(params_.forQuality ? impaired : normal, samples_), ear(impaired, samples_);
 
   HeardBands bands;
-  const size_t stretches = ceilDiv(samples_, kLongestStretch);
+  const size_t stretches = ceilDiv(samples_, samples_ > kLongestWhole ? kStretch : kLongestWhole);
   // Calls `hear(cochlea, sound, counted, response)` for each side, then `done()`.
   const auto forEachStretchAndBand = [&](auto hear, auto done) {
     for (size_t stretch = 0; stretch < stretches; ++stretch) {

@@ -3,7 +3,7 @@
 // gives each band's envelope in dB above threshold, and on request its fine structure.
 //
 // Only the filters run at the model's 24 kHz; what follows them runs at a third of that. Bands
-// are computed four at a time, half a minute at a time, and handed over, so memory grows with
+// are computed four at a time, a stretch of time at a time, and handed over, so memory grows with
 // neither.
 #pragma once
 

@@ -176,6 +176,7 @@ test('a WAV fed as the microphone is heard, simulated and scored', async () => {
     const typicalDb = levelDb(left(await record(page, 3, 1)));
     assert.ok(Math.abs(typicalDb + 32) < 3, `${typicalDb}`);
     assert.ok((await meter(page)) >= 95);
+    await page.getByText('Loudness: comfortable').waitFor();
     await choose(page, 'Hearing loss');
     assert.ok(levelDb(left(await record(page, 3, 0.5))) < typicalDb - 12);
     assert.ok((await meter(page)) < 90);

@@ -5,7 +5,10 @@ export interface Recording {
   rateHz: number;
   channelCount: number;
   frames: number;
-  /** Up to `count` samples; fewer at the end. A single channel stands for any that is asked for. */
+  /**
+   * Up to `count` samples, fewer at the end, which last until another stretch is read. A single
+   * channel stands for any that is asked for.
+   */
   read(channel: number, start: number, count: number): Samples;
 }
 

@@ -96,14 +96,19 @@ TEST(Siib, APerfectChannelCarriesAllThatTheTalkerSendsAndNoiseNearlyNothing) {
 }
 
 TEST(Srmr, EchoesLowerIt) {
-  const Signal x = speech(65, 3, 16000);
-  const double dry = scoreBy("srmr", x, x, 16000);
+  // Noise in syllables. The made-up speech's fixed pitch would fill the fast rates by itself.
+  Signal x = noise(65, 3, 16000, 2);
+  for (size_t t = 0; t < x.size(); ++t)
+    x[t] *= static_cast<float>(std::pow(std::sin(4 * kPi * static_cast<double>(t) / 16000), 2));
+  double last = scoreBy("srmr", x, x, 16000);
   for (const double reverbSeconds : {0.4, 1.5}) {
     Signal room = noise(60, reverbSeconds, 16000);
     for (size_t t = 0; t < room.size(); ++t)
       room[t] *= static_cast<float>(
           dbToGain(-60.0 * static_cast<double>(t) / static_cast<double>(room.size())));
-    EXPECT_LT(scoreBy("srmr", x, convolve(x, room), 16000), 0.8 * dry);
+    const double ratio = scoreBy("srmr", x, convolve(x, room), 16000);
+    EXPECT_LT(ratio, 0.8 * last);
+    last = ratio;
   }
 }
 

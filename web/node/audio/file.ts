@@ -51,8 +51,9 @@ async function openLongWav(path: string): Promise<OpenRecording | undefined> {
   const { size } = await regularFile(path);
   if (size < leastStreamedBytes || size > maxFileBytes) return undefined;
   const file = await open(path);
+  let buffer = Buffer.alloc(0);
   const read = (start: number, count: number) => {
-    const buffer = Buffer.allocUnsafe(count);
+    if (buffer.length < count) buffer = Buffer.alloc(count);
     return buffer.subarray(0, readSync(file.fd, buffer, 0, count, start));
   };
   let sound: Recording | undefined;

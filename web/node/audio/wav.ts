@@ -11,7 +11,7 @@ import { allocate } from './samples.ts';
 /** The library copies its input several times, so it is given a block at a time. */
 const blockFrames = 65536;
 
-/** A file's bytes, in memory or on disk. `read` gives fewer at the end. */
+/** A file's bytes, in memory or on disk. `read` gives fewer at the end, and may reuse its buffer. */
 export interface Bytes {
   length: number;
   read(start: number, count: number): Buffer;
@@ -50,8 +50,9 @@ export function open(bytes: Bytes): Recording {
     if (start >= frames) return new Float32Array();
     if (start !== last.start || count !== last.count) {
       const size = Math.min(count, frames - start) * blockAlign;
-      // Copied, because typed arrays need an alignment that the data chunk may lack.
-      const block = new Uint8Array(bytes.read(data.start + start * blockAlign, size));
+      const found = bytes.read(data.start + start * blockAlign, size);
+      // Typed arrays need an alignment that the data chunk may lack.
+      const block = found.byteOffset === 0 ? found : new Uint8Array(found);
       const channels = bufferToFloat32Channels(block, channelCount, bitDepth, sampleFormat);
       last = { start, count, channels };
     }

@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { DEFAULT_SETTINGS, type Settings } from '../../../web/formats/settings.ts';
+import { Assessor, comfortOf } from '../../../web/runtime/assessor.ts';
+import { Predictor } from '../../../web/runtime/predictor.ts';
+import { Stage } from '../../../web/runtime/stage.ts';
+import { core, shipped } from '../support.ts';
+
+const assessor = new Assessor(
+  core,
+  new Predictor(core, new Stage(core, 24000, shipped), () => Promise.reject(new Error('none'))),
+);
+
+async function impression(changes: Partial<Settings>) {
+  const result = await assessor.impression({ ...DEFAULT_SETTINGS, ...changes }, { kind: 'scene' });
+  assert.ok(typeof result === 'object');
+  return result;
+}
+
+test('frequency lowering and strong denoising cost quality, and mild denoising gains it', async () => {
+  const change = async (changes: Partial<Settings>) => {
+    const { quality, plainQuality = NaN } = await impression({ mode: 'aided', ...changes });
+    return quality - plainQuality;
+  };
+  assert.ok(
+    (await change({ lowering: { kind: 'compression', cutoffHz: 2000, ratio: 2 } })) < -0.05,
+  );
+  assert.ok((await change({ denoiser: 'wiener', strengthDb: 60 })) < 0);
+  assert.ok((await change({ denoiser: 'wiener', strengthDb: 6 })) > 0);
+});
+
+test('the café is soft with a moderate loss, comfortable with aids, and too loud at 90 dB', async () => {
+  const comfort = async (changes: Partial<Settings>) =>
+    comfortOf((await impression(changes)).loudnessPhons);
+  assert.equal(await comfort({ mode: 'loss' }), 'soft');
+  assert.equal(await comfort({ mode: 'aided' }), 'comfortable');
+  assert.equal(await comfort({ mode: 'typical', levelDbSpl: 90 }), 'tooLoud');
+});
