@@ -48,8 +48,9 @@ ScoreLists scoreEars(const Numbers& rows, const std::optional<RecordingValue>& r
                      const RecordingValue& processed, double pascalsPerUnit,
                      const ListenerValue& listenerValue) {
   const Listener listener = toListener(listenerValue);
-  Comparison sounds{{}, toRecording(processed, pascalsPerUnit), {}};
-  if (reference) sounds.reference = toRecording(*reference, pascalsPerUnit);
+  Comparison sounds{toRecording(reference.value_or(processed), pascalsPerUnit),
+                    toRecording(processed, pascalsPerUnit),
+                    {}};
   if (listener.left.hasLoss() || listener.right.hasLoss())
     sounds.simulated = simulatedRecording(sounds.processed, listener);
   std::vector<const Measure*> wanted;

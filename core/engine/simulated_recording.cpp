@@ -12,7 +12,7 @@ constexpr size_t kMostKeptFrames = 4'000'000;
 
 /// Makes each ear's signal when it is first opened, and keeps it.
 template <typename Make>
-Recording kept(size_t rateHz, size_t frames, Make make) {
+Recording kept(size_t rateHz, size_t frames, const Make& make) {
   return {rateHz, kEars, frames, [make, ears = std::make_shared<Channels>(kEars)](size_t ear) {
             Signal& x = (*ears)[ear];
             if (x.empty()) x = make(ear);

@@ -10,14 +10,14 @@ constexpr size_t kBands = 25;
 /// Padded to whole vectors.
 using Bands = std::array<float, roundUp(kBands, kLanes)>;
 
-/// Gaussian filters of equal area, cut off 30 dB down. From 50 Hz, each is one width above the
-/// last.
+/// Gaussian filters of equal area, cut off about 30 dB down. From 50 Hz, each is one width above
+/// the last.
 BandWeights klattFilters(const SpeechFrames& frames) {
   constexpr std::array<double, kBands> kWidthsHz{
       70,      70,      70,      70,      70,      70,      70,      77.3724, 86.0056,
       95.3398, 105.411, 116.256, 127.914, 140.423, 153.823, 168.154, 183.457, 199.776,
       217.153, 235.631, 255.255, 276.072, 298.126, 321.465, 346.136};
-  const double least = std::exp(-30 / (2 * 2.303));
+  const double least = std::exp(-15 / std::numbers::ln10);
   BandWeights filters;
   double centreHz = 50;
   for (const double widthHz : kWidthsHz) {

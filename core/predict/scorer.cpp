@@ -22,7 +22,7 @@ bool holdsEnough(ConstSamples x, double rateHz) {
 
 bool earsAlike(const Comparison& sounds, const Listener& listener) {
   const auto& [left, right] = listener;
-  return sounds.processed.channels == 1 && (!sounds.reference || sounds.reference->channels == 1) &&
+  return sounds.processed.channels == 1 && sounds.reference.channels == 1 &&
          left.frequenciesHz == right.frequenciesHz && left.levelsDbHl == right.levelsDbHl &&
          left.airBoneGapsDb == right.airBoneGapsDb;
 }
@@ -31,8 +31,8 @@ bool earsAlike(const Comparison& sounds, const Listener& listener) {
 class Prepared {
  public:
   Prepared(const Comparison& sounds, const Measure::Needs& needs) : sounds_(sounds), needs_(needs) {
-    const size_t lowestHz = std::min(sounds.processed.rateHz,
-                                     needs.reference ? sounds.reference.value().rateHz : SIZE_MAX);
+    const size_t lowestHz =
+        std::min(sounds.processed.rateHz, needs.reference ? sounds.reference.rateHz : SIZE_MAX);
     rateHz_ = lowestHz < needs.rate.hz ? needs.rate.narrowbandHz : needs.rate.hz;
   }
 
@@ -54,6 +54,7 @@ class Prepared {
     if (static_cast<double>(end - first) < kLeastSeconds * rate) return {};
     const auto shared = static_cast<size_t>(end - first);
     std::vector<EarSounds> result;
+    result.reserve(ears.size());
     for (size_t i = 0; i < ears.size(); ++i) {
       result.push_back(
           {needs_.reference ? ConstSamples(reference_[i].data() + first, shared) : ConstSamples(),
@@ -79,7 +80,7 @@ class Prepared {
   std::ptrdiff_t readAndAlign(std::span<const size_t> ears) {
     std::pair<double, std::ptrdiff_t> best{-1, 0};
     for (size_t i = 0; i < ears.size(); ++i) {
-      const Signal& x = reference_[i] = read(sounds_.reference.value(), ears[i]);
+      const Signal& x = reference_[i] = read(sounds_.reference, ears[i]);
       const Signal& y = processed_[i] = read(sounds_.processed, ears[i]);
       const std::ptrdiff_t delay = findDelay(x, y, static_cast<double>(rateHz_));
       if (ears.size() == 1) return delay;

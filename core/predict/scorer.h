@@ -10,7 +10,8 @@ namespace earshot {
 
 /// In pascals.
 struct Comparison {
-  std::optional<Recording> reference;
+  /// Not opened for measures that need none.
+  Recording reference;
   Recording processed;
   /// `processed` after the simulator, for a listener with a loss. It is scored instead, but the
   /// delay is still found from `processed`, which resembles the reference more.

@@ -39,14 +39,14 @@ def lpc_distances(reference: Sound, processed: Sound, rate: int) -> dict[str, fl
         reflections = np.array([fit[-1] for fit in fits])
         return linalg.toeplitz(lags), np.append(1, -fits[-1]), 2 * np.arctanh(reflections)
 
-    rows = []
+    rows: list[tuple[float, float]] = []
     for start in range(0, len(reference) - size - size // 4 + 1, size // 4):
         (rx, a, x_areas), (ry, b, y_areas) = (
             model(sound[start : start + size]) for sound in (reference, processed)
         )
         itakura_saito = (b @ rx @ b) / (b @ ry @ b) + np.log((b @ ry @ b) / (a @ rx @ a)) - 1
         rows.append((min(itakura_saito, 100), np.sqrt(np.mean((x_areas - y_areas) ** 2))))
-    isd, lar = np.sort(rows, axis=0)[: round(0.95 * len(rows))].mean(axis=0)
+    isd, lar = np.sort(np.array(rows), axis=0)[: round(0.95 * len(rows))].mean(axis=0)
     return {"isd": isd, "lar": lar}
 
 

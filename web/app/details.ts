@@ -14,6 +14,13 @@ export const CURVE_SNRS_DB = [-10, -5, 0, 5, 10, 15, 20];
 /** The meter's own figure has ceilings that `words` lacks, and two would only confuse. */
 export const MEASURES = mainMetricsOf(core).filter(({ name }) => name !== WORDS);
 
+/** The measures go a few at a time, so that the meters never wait long. Those after the simulator
+ * go together, so that it runs once. */
+const TURNS = [
+  ...MEASURES.filter(({ hasOwnEar }) => hasOwnEar).map(({ name }) => [name]),
+  MEASURES.filter(({ hasOwnEar }) => !hasOwnEar).map(({ name }) => name),
+];
+
 export const detailsOpen = signal(false);
 export const detailsBusy = signal(false);
 /** The chosen mode's values so far. */
@@ -40,8 +47,8 @@ async function traceCurves(now: Settings, from: Playback, stale: () => boolean):
 
 async function fillTable(now: Settings, from: Playback, stale: () => boolean): Promise<void> {
   const values: Measured = {};
-  for (const { name } of MEASURES) {
-    const result = await analyst.measure(now, from, name);
+  for (const names of TURNS) {
+    const result = await analyst.measure(now, from, names);
     if (stale()) return;
     if (typeof result === 'string') return void (measured.value = result);
     measured.value = { ...Object.assign(values, result) };

@@ -87,7 +87,8 @@ function fromTable(text: string, landmarks: string[]): Records {
   limitCount(table.length, MOST_RECORDS, 'rows');
   const top = table.findIndex((cells) => cells.some((x) => landmarks.includes(columnName(x))));
   const headings = table[top];
-  if (!headings) throw new InputError(`There is no column named ${landmarks.join(' or ')}.`);
+  if (!headings)
+    throw new InputError(`It has no column named ${landmarks[0]}, or is not CSV or JSON.`);
   const rows = table.flatMap((cells, i): [string, string[]][] => {
     const filled = cells.findLastIndex((cell) => cell.trim() !== '');
     if (i <= top || filled < 0 || cells.join() === headings.join()) return [];

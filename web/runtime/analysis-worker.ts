@@ -68,8 +68,8 @@ const api = {
   impression: (settings: Settings, source: Playback) =>
     inTurn(() => assessor.impression(settings, source)),
 
-  measure: (settings: Settings, source: Playback, name: string) =>
-    inTurn(() => assessor.measure(settings, source, name)),
+  measure: (settings: Settings, source: Playback, names: string[]) =>
+    inTurn(() => assessor.measure(settings, source, names)),
 
   overtake(): void {
     current.abort();

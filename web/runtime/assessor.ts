@@ -14,12 +14,10 @@ export interface Impression {
   loudnessPhons: number;
 }
 
-/** A measure's value and its parts', by name. Each is absent where the sound is too short. */
+/** Values by name, parts included. Each is absent where the sound is too short. */
 export type Measured = Record<string, number | undefined>;
 
-/**
- * The bounds are Earshot's own. Speech is this loud to typical ears at about 45 and 85 dB SPL.
- */
+/** The bounds are Earshot's own. Speech is this loud to typical ears at about 45 and 85 dB SPL. */
 export function comfortOf(phons: number): 'soft' | 'comfortable' | 'tooLoud' {
   return phons < 60 ? 'soft' : phons <= 100 ? 'comfortable' : 'tooLoud';
 }
@@ -33,25 +31,25 @@ export class Assessor {
     private readonly predictor: Predictor,
   ) {}
 
-  measure(settings: Settings, source: Playback, name: string): Promise<Measured | NoPrediction> {
-    return this.results.get([settings, source, name], async () => {
+  measure(settings: Settings, source: Playback, names: string[]): Promise<Measured | NoPrediction> {
+    return this.results.get([settings, source, names], async () => {
       const sounds = await this.sounds.get([settings, source], () =>
         this.predictor.atEars(settings, source),
       );
       if (typeof sounds === 'string') return sounds;
-      const metrics = metricsNamed(this.core, [name]);
+      const metrics = metricsNamed(this.core, names);
       const values = valuesOf(this.core, metrics, sounds);
       return Object.fromEntries(metrics.map((metric, i) => [metric.name, values[i]]));
     });
   }
 
   async impression(settings: Settings, source: Playback): Promise<Impression | NoPrediction> {
-    const valueOf = async (of: Settings, name: string, part = name) => {
-      const measured = await this.measure(of, source, name);
-      return typeof measured === 'string' ? measured : (measured[part] ?? 'tooShort');
+    const valueOf = async (of: Settings, name: string) => {
+      const measured = await this.measure(of, source, [name]);
+      return typeof measured === 'string' ? measured : (measured[name] ?? 'tooShort');
     };
     const quality = await valueOf(settings, 'hasqi');
-    const loudnessPhons = await valueOf(settings, 'loudness', 'loudness-phon');
+    const loudnessPhons = await valueOf(settings, 'loudness-phon');
     if (typeof quality === 'string') return quality;
     if (typeof loudnessPhons === 'string') return loudnessPhons;
     if (settings.mode !== 'aided' || (!settings.lowering && settings.denoiser === 'none'))

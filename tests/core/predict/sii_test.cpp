@@ -31,6 +31,18 @@ TEST(Sii, TheStandardsWorkedExamplesComeOut) {
   EXPECT_NEAR(speechIntelligibilityIndex(kNormalEffortDb, kNormalEffortDb, {}), 0.4663, 1e-4);
 }
 
+TEST(Sii, ASlopingLossHasItsWorkedValues) {
+  const auto inQuiet = [](std::vector<double> levelsDbHl) {
+    const Audiogram ear{{250, 500, 1000, 2000, 3000, 4000, 6000, 8000}, std::move(levelsDbHl)};
+    SpeechBands thresholds{};
+    std::ranges::transform(kSpeechBandHz, thresholds.begin(),
+                           [&](double hz) { return ear.at(hz); });
+    return speechIntelligibilityIndex(kNormalEffortDb, raised({}, -50), thresholds);
+  };
+  EXPECT_NEAR(inQuiet({10, 15, 25, 35, 45, 50, 60, 65}), 0.5806, 1e-4);
+  EXPECT_NEAR(inQuiet({15, 20, 30, 45, 55, 60, 70, 85}), 0.4500, 1e-4);
+}
+
 TEST(Sii, ARecordingsSpeechAndNoiseAreToldApart) {
   // White noise stands for the speech: its spectrum level is its level less 40.8 dB.
   const Signal clean = noise(65, 5, 24000, 2);

@@ -1,11 +1,16 @@
 // The words of the quality meter and of the detail view.
-import { number, signed } from './format.ts';
+import { language, number, signed } from './format.ts';
+
+const hundredths = new Intl.NumberFormat(language, {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+});
 
 export const measures = {
   quality: {
     title: 'Sound quality',
     value: (points: number, mode: string) => `${mode}: ${number(points)} out of 100`,
-    basis: 'At 100, it is as good as these ears can hear the voice alone.',
+    basis: '100 is the best for these ears, so compare settings, not listeners.',
     change: (points: number, lowering: boolean, denoiser: boolean) =>
       `${lowering ? `Frequency lowering${denoiser ? ' and the denoiser' : ''}` : 'The denoiser'}: ${
         points === 0 ? 'no change' : signed(points)
@@ -35,10 +40,11 @@ export const measures = {
     point: (snrDb: number, percent: number) => `${number(percent)}% at ${signed(snrDb)} dB`,
     table: (mode: string) => `Every measure: ${mode}`,
     intro:
-      'Each compares what reaches the better ear with the voice alone. ↓ marks those where lower is better.',
+      'Most compare what reaches the better ear with the voice alone. ↓ marks those where lower is better.',
     valueColumn: 'Value',
     groups: { intelligibility: 'Intelligibility', quality: 'Quality', loudness: 'Loudness' },
-    value: (value: number) => number(value, Math.abs(value) < 10 ? 2 : 0),
+    value: (value: number) =>
+      Math.abs(value) < 10 ? hundredths.format(value).replace('-', '−') : number(value),
     names: {
       haspi: 'HASPI v2',
       'haspi-v1': 'HASPI v1',
@@ -50,8 +56,8 @@ export const measures = {
       ncm: 'Normalised covariance',
       siib: 'SIIB (Gaussian), bits a second',
       fwsnr: 'Frequency-weighted SNR, dB',
-      srmr: 'SRMR, without the voice alone',
-      'sii-estimated': 'SII, without the voice alone',
+      srmr: 'SRMR (no reference)',
+      'sii-estimated': 'Estimated SII (no reference)',
       hasqi: 'HASQI v2',
       psm: 'PEMO-Q similarity',
       'psm-fb': 'PEMO-Q, modulation filter bank',

@@ -47,7 +47,7 @@ export function Full(): JSX.Element {
       </Header>
       <main>
         <ListenBar />
-        <div class="card columns" id="now">
+        <div class="card" id="now">
           <Meter />
           <QualityMeter />
           <Listening />

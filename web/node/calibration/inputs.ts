@@ -17,8 +17,11 @@ function signalOf(row: Row): string {
   return signal;
 }
 
-function onlyScoreColumn({ columns }: Records): string {
-  const found = columns.filter((column) => !NOT_SCORES.includes(column));
+function onlyScoreColumn({ columns, rows }: Records): string {
+  const found = columns.filter(
+    (column) =>
+      !NOT_SCORES.includes(column) && rows.some((row) => /^[-+−]?[.,]?\d/.test(row.text(column))),
+  );
   if (found.length === 1 && found[0]) return found[0];
   throw new InputError(
     found.length > 0 ? `Choose a column with --metric: ${found.join(', ')}.` : 'It has no scores.',
