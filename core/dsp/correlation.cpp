@@ -21,9 +21,16 @@ constexpr double kAlikeEnvelopes = 0.6;
 struct Blocks {
   Blocks(size_t frames, size_t mostLag)
       : maxLag(mostLag),
-        fft(RealFft::shared(std::bit_ceil(
+        fft(planned(std::bit_ceil(
             std::max<size_t>(2 * maxLag + 1 + std::min(2 * maxLag + 1, frames), 32)))),
         run(fft.size() - 2 * maxLag) {}
+
+  /// The plan for a long sound takes tens of megabytes, and is not kept.
+  RealFft& planned(size_t size) {
+    if (size <= 65536) return RealFft::shared(size);
+    ownFft = std::make_unique<RealFft>(size);
+    return *ownFft;
+  }
 
   void transform(ConstSamples a, ConstSamples b, size_t start, Spectrum& ofA, Spectrum& ofB) const {
     const auto from = static_cast<std::ptrdiff_t>(start) - static_cast<std::ptrdiff_t>(maxLag);
@@ -39,6 +46,7 @@ struct Blocks {
   }
 
   size_t maxLag;
+  std::unique_ptr<RealFft> ownFft;
   RealFft& fft;
   size_t run;
 };

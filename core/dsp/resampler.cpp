@@ -45,13 +45,19 @@ inline float Resampler::next(ConstSamples padded, Position& position) const noex
   return sample;
 }
 
-Signal Resampler::operator()(size_t frames, const Reader& read) const {
+Signal Resampler::operator()(ConstSamples x) const {
+  Signal y;
+  (*this)(x.size(), readerOf(x), y);
+  return y;
+}
+
+void Resampler::operator()(size_t frames, const Reader& read, Signal& y) const {
   constexpr size_t kPiece = 16384;
-  Signal y(static_cast<size_t>((std::uint64_t{frames} * up_ + down_ - 1) / down_));
+  y.resize(static_cast<size_t>((std::uint64_t{frames} * up_ + down_ - 1) / down_));
   if (up_ == down_) {
     for (size_t start = 0; start < frames; start += kPiece)
       read(Samples(y).subspan(start, std::min(kPiece, frames - start)));
-    return y;
+    return;
   }
   Signal piece(kPiece + taps_);
   read(Samples(piece).subspan(reach_));
@@ -63,7 +69,6 @@ Signal Resampler::operator()(size_t frames, const Reader& read) const {
     }
     sample = next(piece, position);
   }
-  return y;
 }
 
 Resampler::Stream::Stream(Resampler resampler)

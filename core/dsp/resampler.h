@@ -19,9 +19,9 @@ class Resampler {
 
   Resampler(size_t fromHz, size_t toHz, Params params);
 
-  Signal operator()(ConstSamples x) const { return (*this)(x.size(), readerOf(x)); }
-  /// Holds only a piece of the input at a time.
-  Signal operator()(size_t frames, const Reader& read) const;
+  Signal operator()(ConstSamples x) const;
+  /// Holds only a piece of the input at a time, and reuses `y`'s memory.
+  void operator()(size_t frames, const Reader& read, Signal& y) const;
 
  private:
   struct Position {

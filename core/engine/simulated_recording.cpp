@@ -26,7 +26,9 @@ Recording atSimulatorRate(const Recording& sound) {
   const size_t rateHz = sound.rateHz < kLowestRateHz ? kLowestRateHz : 48000;
   const auto frames = static_cast<size_t>(std::uint64_t{sound.frames} * rateHz / sound.rateHz);
   return kept(rateHz, frames, [sound, rateHz](size_t ear) {
-    return Resampler(sound.rateHz, rateHz, {})(sound.frames, sound.open(ear));
+    Signal x;
+    Resampler(sound.rateHz, rateHz, {})(sound.frames, sound.open(ear), x);
+    return x;
   });
 }
 

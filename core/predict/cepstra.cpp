@@ -51,6 +51,7 @@ size_t Cepstra::keepAudible() {
       removeMean(track);
     }
   }
+  loudness_ = Signal();
   return reference.front().size();
 }
 

@@ -16,8 +16,8 @@ class Cepstra {
 
   void add(const HeardBands& bands);
 
-  /// Drops the frames in which the reference is inaudible, and removes each track's mean. Returns
-  /// how many frames remain.
+  /// The last step: drops the frames in which the reference is inaudible, and removes each track's
+  /// mean. Returns how many frames remain.
   size_t keepAudible();
 
   Channels reference, processed;

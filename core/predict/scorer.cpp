@@ -38,13 +38,12 @@ class Prepared {
 
   /// Empty when there is too little. The result lasts until the next call.
   std::vector<EarSounds> at(std::span<const size_t> ears, const Listener& listener) {
-    reference_.assign(ears.size(), {});
-    processed_.assign(ears.size(), {});
+    reference_.resize(ears.size());
+    processed_.resize(ears.size());
     const std::ptrdiff_t delay = needs_.reference ? readAndAlign(ears) : 0;
     const bool simulated = sounds_.simulated && !needs_.ownEar;
     for (size_t i = 0; i < ears.size() && (simulated || !needs_.reference); ++i) {
-      processed_[i] = Signal();
-      processed_[i] = read(simulated ? sounds_.simulated.value() : sounds_.processed, ears[i]);
+      read(simulated ? sounds_.simulated.value() : sounds_.processed, ears[i], processed_[i]);
     }
 
     const auto rate = static_cast<double>(rateHz_);
@@ -68,11 +67,12 @@ class Prepared {
   }
 
  private:
-  Signal read(const Recording& sound, size_t ear) {
+  /// Reuses `out`, since freeing and allocating so much would leave holes in the heap.
+  void read(const Recording& sound, size_t ear, Signal& out) {
     if (!resampler_ || resamplerFromHz_ != sound.rateHz)
       resampler_.emplace(sound.rateHz, rateHz_, needs_.rate.resampling);
     resamplerFromHz_ = sound.rateHz;
-    return (*resampler_)(sound.frames, sound.open(ear));
+    (*resampler_)(sound.frames, sound.open(ear), out);
   }
 
   /// Two ears get one delay, which keeps the difference between them: that of the ear whose
@@ -80,8 +80,9 @@ class Prepared {
   std::ptrdiff_t readAndAlign(std::span<const size_t> ears) {
     std::pair<double, std::ptrdiff_t> best{-1, 0};
     for (size_t i = 0; i < ears.size(); ++i) {
-      const Signal& x = reference_[i] = read(sounds_.reference, ears[i]);
-      const Signal& y = processed_[i] = read(sounds_.processed, ears[i]);
+      Signal &x = reference_[i], &y = processed_[i];
+      read(sounds_.reference, ears[i], x);
+      read(sounds_.processed, ears[i], y);
       const std::ptrdiff_t delay = findDelay(x, y, static_cast<double>(rateHz_));
       if (ears.size() == 1) return delay;
       const double likeness =

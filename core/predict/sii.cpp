@@ -71,14 +71,15 @@ Signal noiseShares(ConstSamples x, double rateHz, size_t size, const BandWeights
     track.resize(frames + 1 - kSmoothing);
     const double mean =
         std::accumulate(track.begin(), track.end(), 0.0) / static_cast<double>(track.size());
-    const auto tenth = track.begin() + std::ssize(track) / 10;
-    std::ranges::nth_element(track, tenth);
-    // Noise's own power is a chi-squared variable, whose tenth percentile lies below its mean by
+    // A lower percentile takes real noises' lulls for their level, and a higher one catches speech.
+    const auto quiet = track.begin() + 3 * std::ssize(track) / 10;
+    std::ranges::nth_element(track, quiet);
+    // Steady noise's power is a chi-squared variable, whose 30th percentile lies below its mean by
     // this factor (Wilson and Hilferty's approximation).
     const double freedom = 2 * (widthHz(band) * static_cast<double>(kSmoothing * hop) / rateHz + 1);
     const double spread = 2 / (9 * freedom);
-    const double below = std::pow(1 - spread - 1.2816 * std::sqrt(spread), 3);
-    shares[band] = static_cast<float>(std::min(*tenth / below / (mean + 1e-30), 1.0));
+    const double below = std::pow(1 - spread - 0.5244 * std::sqrt(spread), 3);
+    shares[band] = static_cast<float>(std::min(*quiet / below / (mean + 1e-30), 1.0));
   }
   return shares;
 }

@@ -23,7 +23,7 @@ std::optional<double> sii(ConstSamples reference, ConstSamples processed, double
                           const Audiogram& audiogram);
 
 /// The index without a reference. In each band of `microphone`, the noise is taken to be steady
-/// and to show in the quietest tenth of the time, and the speech to be the rest. `atEar` is that
+/// and to show in the quietest 30% of the time, and the speech to be the rest. `atEar` is that
 /// sound after any aid, and gives only the levels. Both are at least a quarter of a second long.
 double estimatedSii(ConstSamples microphone, ConstSamples atEar, double rateHz,
                     const Audiogram& audiogram);

@@ -12,7 +12,7 @@
 namespace earshot {
 namespace {
 
-constexpr size_t kFrame = 400, kHop = 200, kLeastFrames = 40;
+constexpr size_t kFrame = 400, kHop = 200, kLeastFrames = 32;
 constexpr double kFrameHz = double{kSiibRateHz} / kHop;
 constexpr size_t kBands = 28, kStacked = 15, kComponents = kBands * kStacked;
 /// Forward masking lasts 200 ms.

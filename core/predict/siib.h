@@ -12,7 +12,7 @@ namespace earshot {
 inline constexpr size_t kSiibRateHz = 16000;
 
 /// In bits a second, from 0 to 1336. It is biased for under 20 s of speech, and there is no result
-/// for under half a second.
+/// for under 0.4 s.
 std::optional<double> siib(ConstSamples reference, ConstSamples processed);
 
 }  // namespace earshot

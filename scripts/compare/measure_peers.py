@@ -100,6 +100,10 @@ class Peer:
     # It is somebody's published program, so that its speed means something.
     public: bool = True
 
+    @property
+    def needs_aligning(self) -> bool:
+        return self.name in ("pysepm-evo", "plain.py")
+
 
 WIDE, SPEECH = (24000, 48000), (16000, 8000)
 PEERS = (
@@ -108,8 +112,7 @@ PEERS = (
     Peer("mbstoi", "pyclarity", mbstoi, (16000, 44100), 0.01, 0),
     Peer("csii", "pysepm-evo", csii, SPEECH),
     Peer("ncm", "pysepm-evo", simple("ncm", pysepm_evo.ncm), SPEECH),
-    # It is in dB and passes through zero, where a share of it means nothing.
-    Peer("fwsnr", "pysepm-evo", simple("fwsnr", pysepm_evo.fwSNRseg), SPEECH, 0.05),
+    Peer("fwsnr", "pysepm-evo", simple("fwsnr", pysepm_evo.fwSNRseg), SPEECH),
     Peer("llr", "pysepm-evo", simple("llr", pysepm_evo.llr), SPEECH),
     Peer("wssd", "pysepm-evo", simple("wssd", pysepm_evo.wss), SPEECH),
     Peer("srmr", "torchmetrics", srmr, SPEECH),

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy import signal
 
 from .earshot import NORMAL, Earshot
 from .material import LOSS_CLASSES, Material, arguments
@@ -36,6 +37,10 @@ def case_for(peer: Peer, index: int, earshot: Earshot, material: Material) -> Ca
         heard = np.array([earshot.render(ear, rate, levels, **chain) for ear in noisy])
         return Case(clean, heard, rate)
     heard = earshot.render(clean + noise, rate, levels, **chain)
+    if peer.needs_aligning:
+        # The aid's filters delay by a sample or two, which Earshot removes and these peers do not.
+        lag = int(np.argmax(np.abs(signal.correlate(heard, clean)))) - len(clean) + 1
+        clean, heard = clean[max(-lag, 0) : len(clean) - lag], heard[max(lag, 0) : len(heard) + lag]
     return Case(clean, heard, rate, levels if peer.has_ear else NORMAL)
 
 

@@ -17,7 +17,7 @@ export interface Impression {
 /** Values by name, parts included. Each is absent where the sound is too short. */
 export type Measured = Record<string, number | undefined>;
 
-/** The bounds are Earshot's own. Speech is this loud to typical ears at about 45 and 85 dB SPL. */
+/** The bounds are Earshot's own. Speech is this loud to typical ears at about 40 and 90 dB SPL. */
 export function comfortOf(phons: number): 'soft' | 'comfortable' | 'tooLoud' {
   return phons < 60 ? 'soft' : phons <= 100 ? 'comfortable' : 'tooLoud';
 }
