@@ -10,7 +10,7 @@ export const measures = {
   quality: {
     title: 'Sound quality',
     value: (points: number, mode: string) => `${mode}: ${number(points)} out of 100`,
-    basis: '100 is the best for these ears, so compare settings, not listeners.',
+    basis: 'Out of 100, the best for these ears: compare settings, not listeners.',
     change: (points: number, lowering: boolean, denoiser: boolean) =>
       `${lowering ? `Frequency lowering${denoiser ? ' and the denoiser' : ''}` : 'The denoiser'}: ${
         points === 0 ? 'no change' : signed(points)
