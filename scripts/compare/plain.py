@@ -45,7 +45,7 @@ def lpc_distances(reference: Sound, processed: Sound, rate: int) -> dict[str, fl
             model(sound[start : start + size]) for sound in (reference, processed)
         )
         itakura_saito = (b @ rx @ b) / (b @ ry @ b) + np.log((b @ ry @ b) / (a @ rx @ a)) - 1
-        rows.append((min(itakura_saito, 100), np.sqrt(np.mean((x_areas - y_areas) ** 2))))
+        rows.append((min(float(itakura_saito), 100), np.sqrt(np.mean((x_areas - y_areas) ** 2))))
     isd, lar = np.sort(np.array(rows), axis=0)[: round(0.95 * len(rows))].mean(axis=0)
     return {"isd": isd, "lar": lar}
 
