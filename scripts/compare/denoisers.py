@@ -1,10 +1,10 @@
 """The denoisers beside RNNoise, on the corpus's test split at −5, 0 and 5 dB SNR."""
 
 from collections import defaultdict
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from pesq import pesq
 from pystoi import stoi
 
 from . import binaural_scenes
@@ -76,6 +76,11 @@ def aided_haspi(material: Material) -> None:
 
 
 def voicebank(corpus: Path) -> None:
+    if not find_spec("pesq"):
+        print("\nPESQ is skipped: see scripts/compare/optional-requirements.txt.")
+        return
+    from pesq import pesq
+
     earshot = CommandLine(16000)
     scores: dict[str, list[float]] = defaultdict(list)
     for path in sorted((corpus / "benchmark/clean").glob("*.flac")):

@@ -2,6 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import ts from 'typescript';
+import { FOR_NODE } from './bundle.ts';
 import { fail } from './shell.ts';
 
 const ENTRY = 'web/node/api.ts';
@@ -11,12 +12,7 @@ export async function buildApi(): Promise<void> {
   await build({
     entryPoints: { index: ENTRY },
     outdir: 'dist/api',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-    logLevel: 'warning',
+    ...FOR_NODE,
   });
   const { outputText, diagnostics = [] } = ts.transpileDeclaration(readFileSync(ENTRY, 'utf8'), {
     reportDiagnostics: true,

@@ -44,6 +44,15 @@ const FOR_BROWSERS = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+export const FOR_NODE = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  packages: 'external',
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
 function workersIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('-worker.ts'))
@@ -181,12 +190,7 @@ export async function buildCommandLine(): Promise<void> {
     entryPoints: ['web/node/earshot.ts', ...workersIn('web/node')],
     entryNames: '[name]',
     outdir: 'dist/node',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-    logLevel: 'warning',
+    ...FOR_NODE,
   });
   chmodSync('dist/node/earshot.js', 0o755);
 }

@@ -1,8 +1,15 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import axe from 'axe-core';
-import type { Page } from 'playwright-core';
-import { button, choose, launch, meter, openPage, select, servePage } from './support.ts';
+import {
+  assertAccessible,
+  button,
+  choose,
+  launch,
+  meter,
+  openPage,
+  select,
+  servePage,
+} from './support.ts';
 
 const server = await servePage();
 const browser = await launch();
@@ -10,22 +17,6 @@ after(async () => {
   await browser.close();
   server.close();
 });
-
-async function assertAccessible(page: Page, where: string): Promise<void> {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(
-    'axe.run({ rules: { "target-size": { enabled: true } } })',
-  );
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${where}, ${id}: ${html}`)),
-    [],
-  );
-  assert.equal(
-    await page.evaluate('document.documentElement.scrollWidth'),
-    page.viewportSize()?.width,
-    `${where} scrolls sideways`,
-  );
-}
 
 for (const [colorScheme, width] of [
   ['light', 1280],

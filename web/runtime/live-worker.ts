@@ -7,7 +7,7 @@ import { type Core, instantiateCore } from './core.ts';
 import type { SpectrumFrame, TracePoint } from './monitor-layout.ts';
 import { Monitor } from './monitor.ts';
 import type { Playback } from './predictor.ts';
-import { type Deck, type Decode, Stage } from './stage.ts';
+import { copyOfDeck, type Deck, type Decode, Stage } from './stage.ts';
 
 let core: Core;
 let stage: Stage;
@@ -21,13 +21,7 @@ const api = {
   },
 
   async deck(settings: Settings, source: Playback): Promise<Deck> {
-    const deck = await stage.deck(settings, source);
-    // The stage keeps its own, and a loop that serves twice is copied once.
-    const copies = new Map([...new Set(deck)].map((loop) => [loop, loop.slice()]));
-    return transfer(
-      deck.map((loop) => copies.get(loop) ?? loop),
-      [...copies.values()].map(({ buffer }) => buffer),
-    );
+    return transfer(...copyOfDeck(await stage.deck(settings, source)));
   },
 
   watch(

@@ -14,8 +14,6 @@ import {
   printJson,
 } from '../options.ts';
 import { lengthAdvice, metricOption, withComparison } from '../scoring.ts';
-import { addBatch } from './batch.ts';
-import { addCalibrate } from './calibrate.ts';
 
 interface Options extends ListenerOptions, LevelOptions {
   reference?: string;
@@ -52,6 +50,4 @@ export function addScore(program: Command, core: Core): void {
   addLevelOptions(command, "reference's (or else the file's)")
     .option('--json', 'print one JSON object')
     .action((file: string, options: Options) => scoreFile(core, file, options));
-  addBatch(program, core);
-  addCalibrate(program);
 }
