@@ -1,6 +1,5 @@
 """The thesis's second stage: amplifiers behind the binaural denoiser, for a listener's left ear."""
 
-import json
 import subprocess
 from collections import defaultdict
 from pathlib import Path
@@ -26,11 +25,11 @@ def main() -> None:
     parser.add_argument("--tasnet", type=Path, help="from `python -m models.amplifier.train`")
     args = parser.parse_args()
     earshot, listener = CommandLine(binaural_scenes.RATE), ("--listener", args.listener)
-    fit = ["fit", *listener, "--method", "dhasp-stoi", "--denoiser", "neural", "--json"]
-    fir = Path(earshot.file("fir.json"))
-    fir.write_bytes(subprocess.check_output(["node", "dist/node/earshot.js", *fit]))
-    print("FIR gains:", json.loads(fir.read_bytes())["left"]["gainsDb"])
-    aids = {"NAL-R": "nal-r", "FIR": str(fir)}
+    aids = {"NAL-R": "nal-r"}
+    for method in ("dhasp-stoi", "dhasp"):
+        fit = ["fit", *listener, "--method", method, "--denoiser", "neural", "--json"]
+        path = aids[f"FIR, {method}"] = earshot.file(f"{method}.json")
+        Path(path).write_bytes(subprocess.check_output(["node", "dist/node/earshot.js", *fit]))
 
     def amplified(x: Sound) -> dict[str, Sound]:
         outputs = {
@@ -43,7 +42,8 @@ def main() -> None:
         return outputs
 
     rows: dict[str, list[list[float]]] = defaultdict(list)
-    for scene in binaural_scenes.scenes(args.corpus, Material(args.corpus, args.seed), SNRS_DB, 2):
+    for drawn in binaural_scenes.scenes(args.corpus, Material(args.corpus, args.seed), SNRS_DB, 2):
+        scene = binaural_scenes.in_free_field(args.corpus, drawn)
         clean = scene.reference[:, 0]
         for name, aided in amplified(earshot.denoise(scene.noisy, "neural")[:, 0]).items():
             heard = earshot.process(aided, *listener)

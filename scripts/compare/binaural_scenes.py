@@ -53,3 +53,17 @@ def scenes(
         direct = ahead[: int(np.abs(ahead).sum(axis=1).argmax()) + DIRECT_FRAMES]
         reference = placed(speech, direct) * target.std() / heard.std()
         yield Scene(room, kind, target + at_level(placed(other, aside), 65 - snr_db), reference)
+
+
+def in_free_field(corpus: Path, scene: Scene) -> Scene:
+    """Without the head's resonances for sound from ahead: Earshot takes levels in a free field."""
+    frames = len(scene.noisy)
+    ahead = np.fft.rfft(response(corpus, ROOMS[0], 0), frames, axis=0)
+    gains = np.sqrt(np.mean(np.abs(ahead) ** 2, axis=1, keepdims=True))
+    gains = np.maximum(gains, np.median(gains) / 3)
+    noisy, reference = (
+        np.fft.irfft(np.fft.rfft(x, axis=0) / gains, frames, axis=0)
+        for x in (scene.noisy, scene.reference)
+    )
+    scale = scene.reference.std() / reference.std()
+    return Scene(scene.room, scene.interferer, scale * noisy, scale * reference)

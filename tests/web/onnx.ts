@@ -28,7 +28,7 @@ export function waveformModel({
   operator = 'Max',
   shape = [1, 1, 'time'] as Shape,
   output = 'enhanced',
-  metadata = { rate: '16000', hop: '80', delay: '0' } as Record<string, string>,
+  metadata = { rate: '16000', hop: '80', delay: '0' },
 } = {}): Buffer {
   const inputs = operator === 'ReduceMax' ? ['audio'] : ['audio', 'audio'];
   const graph: Fields = [
