@@ -104,7 +104,8 @@ void NoiseReducer::processHop(Channels& hop) noexcept {
   glide(shares_.waveform, wanted.waveform, 1.0F / kWaveformFadeHops);
   if (wanted.beam > 0) {
     using enum Beamformer::Steering;
-    steering_ = denoiser_ == Denoiser::kDirectional ? kFixed : wanted.mask > 0 ? kMask : kAhead;
+    const auto adaptive = wanted.mask > 0 ? kMask : kAhead;
+    steering_ = denoiser_ == Denoiser::kDirectional ? kFixed : adaptive;
   }
 
   auto& due = held_[(newest_ + held_.size() - slackHops_) % held_.size()];

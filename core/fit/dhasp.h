@@ -18,7 +18,7 @@ class Dhasp {
   };
 
   using Parameters = FittingSpace::Parameters;
-  static constexpr size_t kSteps = 40;
+  static constexpr size_t kSteps = 30;
 
   /// Only the attack and release of `speed` are read.
   Dhasp(const Objective& objective, const Audiogram& audiogram, const std::vector<Sound>& sounds,

@@ -1,15 +1,12 @@
 """The command line's `process` and `score`, and RNNoise, called through command-line.ts."""
 
-import atexit
 import json
-import subprocess
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from .earshot import FULL_SCALE_DB, Sound
+from .node_script import NodeScript
 
 CALIBRATION = ("--full-scale", str(FULL_SCALE_DB))
 # Puts 65 dB SPL at −26 dBFS, the usual level of the recordings that RNNoise is given.
@@ -22,26 +19,16 @@ class CommandLine:
     def __init__(self, rate: int) -> None:
         self.rate = rate
         self.cpu_seconds = 0.0
-        self.folder = tempfile.TemporaryDirectory()
-        self.node = subprocess.Popen(
-            ["node", "--import", "tsx", str(Path(__file__).with_name("command-line.ts"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        atexit.register(self.folder.cleanup)
-        atexit.register(self.node.communicate)
+        self.script = NodeScript("command-line.ts")
 
     def file(self, name: str, sound: Sound | None = None) -> str:
-        path = str(Path(self.folder.name, name))
+        path = str(self.script.folder / name)
         if sound is not None:
             soundfile.write(path, sound, self.rate, "FLOAT")
         return path
 
     def run(self, *words: str) -> str:
-        assert self.node.stdin and self.node.stdout
-        print(json.dumps(words), file=self.node.stdin, flush=True)
-        printed, self.cpu_seconds = json.loads(self.node.stdout.readline())
+        printed, self.cpu_seconds = self.script.ask(words)
         return str(printed)
 
     def through(self, command: str, x: Sound, *options: str) -> Sound:

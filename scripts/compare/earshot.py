@@ -1,14 +1,11 @@
 """The WebAssembly build, called through bridge.ts."""
 
-import atexit
-import json
-import subprocess
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .node_script import NodeScript
 
 Sound = NDArray[np.float64]
 
@@ -25,18 +22,10 @@ class Earshot:
     cpu_seconds: float = 0.0
 
     def __post_init__(self) -> None:
-        self.folder = tempfile.TemporaryDirectory()
-        self.node = subprocess.Popen(
-            ["node", "--import", "tsx", str(Path(__file__).with_name("bridge.ts"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        atexit.register(self.folder.cleanup)
-        atexit.register(self.node.communicate)
+        self.script = NodeScript("bridge.ts")
 
     def path(self, name: str, sound: Sound | None = None) -> str:
-        path = Path(self.folder.name, name)
+        path = self.script.folder / name
         if sound is not None:
             sound.astype(np.float32).tofile(path)
         return str(path)
@@ -44,15 +33,9 @@ class Earshot:
     def call(
         self, x: Sound, rate: int, levels: tuple[float, ...], **request: object
     ) -> dict[str, float]:
-        assert self.node.stdin and self.node.stdout
         audiogram = {"frequenciesHz": FREQUENCIES_HZ, "levelsDbHl": levels}
         request |= {"input": self.path("input", x), "rateHz": rate, "audiogram": audiogram}
-        print(
-            json.dumps(request | {"fullScaleDbSpl": FULL_SCALE_DB}),
-            file=self.node.stdin,
-            flush=True,
-        )
-        reply = json.loads(self.node.stdout.readline())
+        reply = self.script.ask(request | {"fullScaleDbSpl": FULL_SCALE_DB})
         self.cpu_seconds = reply["cpuSeconds"]
         return dict(reply["values"])
 

@@ -195,7 +195,6 @@ test('after a howl, Play does not open the microphone again', () =>
   withMicrophone(tone(1800, 48000, 5, 0.2), async (page) => {
     await page.getByRole('alert').getByText('began to howl').waitFor();
     await button(page, 'Play').click();
-    // The page redraws a moment after the press.
     await button(page, 'Pause').waitFor();
-    assert.ok(await page.getByRole('radio', { name: 'A scene' }).isChecked());
+    await page.getByRole('radio', { name: 'A scene', checked: true }).waitFor();
   }));

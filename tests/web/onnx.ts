@@ -26,9 +26,14 @@ const tensor = (name: string, shape?: Shape): Fields => {
 /** A waveform model whose output is one operator on its input: `Sub` is silence, `Div` NaN or 1. */
 export function waveformModel({
   operator = 'Max',
-  shape = [1, 1, 'time'] as Shape,
+  shape = [1, 1, 'time'],
   output = 'enhanced',
   metadata = { rate: '16000', hop: '80', delay: '0' },
+}: {
+  operator?: string;
+  shape?: Shape;
+  output?: string;
+  metadata?: Record<string, string>;
 } = {}): Buffer {
   const inputs = operator === 'ReduceMax' ? ['audio'] : ['audio', 'audio'];
   const graph: Fields = [

@@ -50,6 +50,8 @@ const LONGEST_SECONDS = 20;
 
 export class Predictor {
   private readonly results = new Recent<Heard>(128);
+  /** A network takes longer than all the rest, and its result serves any listener and fitting. */
+  private readonly denoised = new Recent<Audio>(4);
 
   constructor(
     private readonly core: Core,
@@ -87,6 +89,7 @@ export class Predictor {
   }
 
   private async mix(
+    key: string,
     deck: Deck,
     levels: MixLevels,
     { listener, fitting }: Hearing,
@@ -95,8 +98,14 @@ export class Predictor {
     const { core, stage } = this;
     const { clean, aids } = core.mixLoops(deck, levels, channelAt(deck, 0).length, stage.rateHz);
     const channels = deck[0] === deck[1] && deck[2] === deck[3] ? 1 : 2;
-    const chain = { denoiser: await this.denoiser(denoising), fitting, pascalsPerUnit: 1 };
-    const processed = await render(core, this.audio(aids.slice(0, channels)), chain);
+    const input = this.audio(aids.slice(0, channels));
+    const denoised =
+      denoising.method === 'none'
+        ? input
+        : await this.denoised.get([key, levels, denoising], async () =>
+            render(core, input, { denoiser: await this.denoiser(denoising), pascalsPerUnit: 1 }),
+          );
+    const processed = await render(core, denoised, { fitting, pascalsPerUnit: 1 });
     const reference = this.audio(clean.slice(0, channels));
     return { reference, processed, listener, pascalsPerUnit: 1 };
   }
@@ -128,7 +137,7 @@ export class Predictor {
               fitting,
             );
       const unmasked = { ...levels, noiseDbSpl: levels.noiseDbSpl - unmaskingDb };
-      const sounds = await this.mix(deck, unmasked, hearing, denoising);
+      const sounds = await this.mix(key, deck, unmasked, hearing, denoising);
       return { unmaskingDb, ears: haspiOfEars(core, sounds) };
     });
   }
@@ -151,7 +160,7 @@ export class Predictor {
     const cue = await this.cue(settings, source);
     return typeof cue === 'string'
       ? cue
-      : this.mix(cue.deck, cue.levels, cue.hearing, cue.denoising);
+      : this.mix(deckKey(settings, source), cue.deck, cue.levels, cue.hearing, cue.denoising);
   }
 
   /**

@@ -14,12 +14,12 @@ const tab = signal<keyof typeof words.sources>('scene');
 const file = signal<{ id: string; name: string } | undefined>(undefined);
 const loading = signal(false);
 
-/** The file is tried out first, so that a bad one leaves the sound as it was. */
 /** An earlier file can take longer to open than a later one. */
 let lastChosen: File | undefined;
 
 const fileSource = (id: string) => ({ kind: 'file', id, mono: sounds.mono.has(id) }) as const;
 
+/** The file is tried out first, so that a bad one leaves the sound as it was. */
 export async function openSoundFile(chosen: File): Promise<void> {
   lastChosen = chosen;
   [loading.value, notice.value] = [true, undefined];
