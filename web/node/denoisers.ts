@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { DEFAULT_SETTINGS, DENOISERS, RANGES } from '../formats/settings.ts';
 import { type Audio, fromOneMicrophone } from '../runtime/audio.ts';
-import { type Denoiser, METHODS } from '../runtime/denoising/methods.ts';
+import { type Denoiser, type DenoiserName, METHODS } from '../runtime/denoising/methods.ts';
 import type { Network } from '../runtime/denoising/network.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { pagePath } from './assets.ts';
@@ -26,7 +26,7 @@ export function addDenoiserOptions(command: Command, purpose: string): Command {
     );
 }
 
-async function loadNetwork(path: string): Promise<Network> {
+export async function loadNetwork(path: string): Promise<Network> {
   const [{ Network }, { MOST_MODEL_MB }] = await Promise.all([
     import('../runtime/denoising/network.ts'),
     import('../runtime/denoising/contract.ts'),
@@ -37,6 +37,16 @@ async function loadNetwork(path: string): Promise<Network> {
   if (file.size > MOST_MODEL_MB * 1e6)
     throw new InputError(`${path} is over the limit of ${MOST_MODEL_MB} MB.`);
   return Network.load(await import('onnxruntime-web'), await readFile(path), 'wasm');
+}
+
+/** As it is, whatever the sound. */
+export async function shippedDenoiser(
+  name: DenoiserName,
+  strengthDb = DEFAULT_SETTINGS.strengthDb,
+): Promise<Denoiser | undefined> {
+  if (name === 'none') return undefined;
+  const { method, model } = METHODS[name];
+  return { method, strengthDb, network: model && (await loadNetwork(pagePath(model.url))) };
 }
 
 /** The denoiser for `sound`, or without one, for a single microphone. */
@@ -52,14 +62,12 @@ export async function loadDenoiser(
     );
   };
   const name = DENOISERS.find((known) => known === denoiser.toLowerCase());
-  if (name === 'none') return undefined;
   if (!name) {
     const network = await loadNetwork(denoiser);
     if (network.contract.channels === 2) needTwoEars();
     return { method: network.contract.kind, strengthDb, network };
   }
-  const { method, model, binaural } =
-    METHODS[name === 'neural' && fromOneMicrophone(channels) ? 'monaural' : name];
-  if (binaural) needTwoEars();
-  return { method, strengthDb, network: model && (await loadNetwork(pagePath(model.url))) };
+  const suited = name === 'neural' && fromOneMicrophone(channels) ? 'monaural' : name;
+  if (METHODS[suited].binaural) needTwoEars();
+  return shippedDenoiser(suited, strengthDb);
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { test } from 'node:test';
 import { DEFAULT_SETTINGS, DENOISERS, type Settings } from '../../../web/formats/settings.ts';
-import { loadDenoiser } from '../../../web/node/denoisers.ts';
+import { shippedDenoiser } from '../../../web/node/denoisers.ts';
 import { type Audio, channelAt, type Samples } from '../../../web/runtime/audio.ts';
 import { type DenoiserName, denoisingOf } from '../../../web/runtime/denoising/methods.ts';
 import { render } from '../../../web/runtime/render.ts';
@@ -27,12 +27,9 @@ async function staged(scene: Settings['scene'], changes: Partial<Settings> = {},
   return { noisy: ears(levels.noiseDbSpl), clean: ears(-100) };
 }
 
-const twoEars = { rateHz: 1, channels: [Float32Array.of(0), Float32Array.of(1)] };
 const loaded = new Map(
   await Promise.all(
-    DENOISERS.map(
-      async (denoiser) => [denoiser, await loadDenoiser({ denoiser }, twoEars)] as const,
-    ),
+    DENOISERS.map(async (denoiser) => [denoiser, await shippedDenoiser(denoiser)] as const),
   ),
 );
 

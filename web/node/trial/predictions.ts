@@ -19,7 +19,7 @@ import {
   sourceOf,
 } from '../../trial/sound/material.ts';
 import { pagePath } from '../assets.ts';
-import { loadDenoiser } from '../denoisers.ts';
+import { loadNetwork } from '../denoisers.ts';
 
 const EXCERPT_SECONDS = 3;
 const SNR_GRID_DB = 4;
@@ -57,10 +57,7 @@ export class Predictions {
 
   private predictor(material: Material): Promise<Predictor> {
     const network = ({ url }: { url: string }) =>
-      this.networks.get(url, async () => {
-        const stereo = { rateHz: 0, channels: [new Float32Array(), new Float32Array()] };
-        return (await loadDenoiser({ denoiser: pagePath(url) }, stereo))?.network as Network;
-      });
+      this.networks.get(url, () => loadNetwork(pagePath(url)));
     return this.predictors.get(material, async () => {
       const deck = await this.decks.of(material);
       const start = material.kind === 'scene' ? 0 : SENTENCE_LEAD_SECONDS;

@@ -12,7 +12,7 @@ import { Run } from '../../trial/procedure/run.ts';
 import type { Answer } from '../../trial/procedure/tasks.ts';
 import { mixLevelsFor, type Sound } from '../../trial/sound/material.ts';
 import { writeWav } from '../audio/file.ts';
-import { loadDenoiser } from '../denoisers.ts';
+import { shippedDenoiser } from '../denoisers.ts';
 import { decksOf } from './files.ts';
 import type { Store } from './store.ts';
 import type { LoadedStudy } from './study-file.ts';
@@ -29,7 +29,7 @@ export async function renderPresentations(
 ) {
   const decks = decksOf(core, loaded.folder, RATE_HZ);
   const pascalsPerUnit = core.dbSplToPascals(FULL_SCALE_DB_SPL);
-  const denoisers = new Recent<Awaited<ReturnType<typeof loadDenoiser>>>(8);
+  const denoisers = new Recent<Awaited<ReturnType<typeof shippedDenoiser>>>(8);
   const audioOf = (pascals: Float32Array<ArrayBuffer>[]) => ({
     rateHz: RATE_HZ,
     channels: pascals.map((ear) => core.mixed([ear], [1 / pascalsPerUnit])),
@@ -43,8 +43,7 @@ export async function renderPresentations(
     const frames = channelAt(deck, 0).length;
     const { clean, aids } = core.mixLoops(deck, mixLevelsFor(core, material), frames, RATE_HZ);
     // The live aid always has two microphones, whatever they hear.
-    const twoEars = { rateHz: RATE_HZ, channels: [Float32Array.of(0), Float32Array.of(1)] };
-    const denoiser = await denoisers.get(name, () => loadDenoiser({ denoiser: name }, twoEars));
+    const denoiser = await denoisers.get(name, () => shippedDenoiser(name ?? 'none'));
     await writeWav(
       join(out, file),
       await render(core, audioOf(aids), { fitting, denoiser, pascalsPerUnit }),
