@@ -1,6 +1,7 @@
 // A scene or file by the measures other than the headline's: quality, loudness and the rest.
 import type { Settings } from '../formats/settings.ts';
 import type { Core } from './core.ts';
+import { denoisingOf } from './denoising/methods.ts';
 import { metricsNamed } from './measures.ts';
 import type { NoPrediction, Playback, Predictor } from './predictor.ts';
 import { Recent } from './recent.ts';
@@ -52,9 +53,13 @@ export class Assessor {
     const loudnessPhons = await valueOf(settings, 'loudness-phon');
     if (typeof quality === 'string') return quality;
     if (typeof loudnessPhons === 'string') return loudnessPhons;
-    if (settings.mode !== 'aided' || (!settings.lowering && settings.denoiser === 'none'))
+    const denoised = denoisingOf(settings, source).method !== 'none';
+    if (settings.mode !== 'aided' || (!settings.lowering && !denoised))
       return { quality, loudnessPhons };
-    const plain = await valueOf({ ...settings, lowering: null, denoiser: 'none' }, 'hasqi');
+    const plain = await valueOf(
+      { ...settings, lowering: null, denoiser: 'none', ownModel: undefined },
+      'hasqi',
+    );
     return { quality, loudnessPhons, ...(typeof plain === 'number' && { plainQuality: plain }) };
   }
 }

@@ -1,14 +1,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import * as ort from 'onnxruntime-web';
 import { DEFAULT_SETTINGS, type Settings } from '../../../web/formats/settings.ts';
 import { Assessor, comfortOf } from '../../../web/runtime/assessor.ts';
+import { Network } from '../../../web/runtime/denoising/network.ts';
 import { Predictor } from '../../../web/runtime/predictor.ts';
 import { Stage } from '../../../web/runtime/stage.ts';
+import { waveformModel } from '../onnx.ts';
 import { core, shipped } from '../support.ts';
 
 const assessor = new Assessor(
   core,
-  new Predictor(core, new Stage(core, 24000, shipped), () => Promise.reject(new Error('none'))),
+  new Predictor(core, new Stage(core, 24000, shipped), () =>
+    Network.load(ort, waveformModel({ operator: 'Sub' }), 'wasm'),
+  ),
 );
 
 async function impression(changes: Partial<Settings>) {
@@ -35,4 +40,10 @@ test('the café is soft with a moderate loss, comfortable with aids, and too lou
   assert.equal(await comfort({ mode: 'loss' }), 'soft');
   assert.equal(await comfort({ mode: 'aided' }), 'comfortable');
   assert.equal(await comfort({ mode: 'typical', levelDbSpl: 90 }), 'tooLoud');
+});
+
+test('the user’s own model is set against the sound without it', async () => {
+  const ownModel = { name: 'mute', url: 'mute', kind: 'waveform', channels: 1 } as const;
+  const { quality } = await impression({ mode: 'aided' });
+  assert.equal((await impression({ mode: 'aided', ownModel })).plainQuality, quality);
 });

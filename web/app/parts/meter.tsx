@@ -5,6 +5,7 @@ import { outcomes, outdated } from '../analysis.ts';
 import { trace, TRACE_POINTS } from '../session.ts';
 import { modeName, settings, source } from '../state.ts';
 import { text } from '../text.ts';
+import { Gauge } from './gauge.tsx';
 
 function Trace(): JSX.Element | null {
   const steady = outcomes.value[settings.value.mode];
@@ -60,27 +61,20 @@ export function Meter(): JSX.Element {
         <p class="no-number">{outcome ? text.meter.missing[outcome] : text.working}</p>
       ) : (
         <>
-          <div
-            class="reading"
-            role="meter"
-            aria-labelledby="meter-title"
-            aria-valuemin={0}
-            aria-valuemax={100}
-            aria-valuenow={Math.round(outcome.percent)}
-            aria-valuetext={text.meter.value(outcome.percent, modeName(mode))}
-            aria-busy={busy}
+          <Gauge
+            titleId="meter-title"
+            value={outcome.percent}
+            shown={text.unit.percent(outcome.percent)}
+            spoken={text.meter.value(outcome.percent, modeName(mode))}
+            busy={busy}
           >
-            <strong>{text.unit.percent(outcome.percent)}</strong>
-            <span class="bar">
-              <span style={{ width: `${outcome.percent}%` }} />
-              <i
-                style={{
-                  left: `${outcome.lowPercent}%`,
-                  width: `${outcome.highPercent - outcome.lowPercent}%`,
-                }}
-              />
-            </span>
-          </div>
+            <i
+              style={{
+                left: `${outcome.lowPercent}%`,
+                width: `${outcome.highPercent - outcome.lowPercent}%`,
+              }}
+            />
+          </Gauge>
           <p class="hint">
             {mode !== 'typical' && `${text.meter.spread(outcome.lowPercent, outcome.highPercent)} `}
             {kind === 'file' || kind === 'microphone' ? text.meter[kind] : text.meter.average}{' '}

@@ -1,10 +1,12 @@
 // The chosen mode's sound quality, and how loud it is to that listener.
 import type { JSX } from 'preact';
 import { comfortOf, type Impression } from '../../runtime/assessor.ts';
+import { denoisingOf } from '../../runtime/denoising/methods.ts';
 import { impression, impressionOutdated, outdated } from '../analysis.ts';
 import { trace } from '../session.ts';
 import { modeName, settings, source } from '../state.ts';
 import { text } from '../text.ts';
+import { Gauge } from './gauge.tsx';
 
 const words = text.measures.quality;
 
@@ -19,30 +21,23 @@ function Loudness({ phons }: { phons?: number }): JSX.Element {
 }
 
 function Reading({ of, busy }: { of: Impression; busy: boolean }): JSX.Element {
-  const { mode, lowering, denoiser } = settings.value;
+  const { mode, lowering } = settings.value;
+  const denoised = denoisingOf(settings.value, source.value).method !== 'none';
   const points = Math.round(100 * of.quality);
   const change =
     of.plainQuality === undefined ? undefined : points - Math.round(100 * of.plainQuality);
   return (
     <>
-      <div
-        class="reading"
-        role="meter"
-        aria-labelledby="quality-title"
-        aria-valuemin={0}
-        aria-valuemax={100}
-        aria-valuenow={points}
-        aria-valuetext={words.value(points, modeName(mode))}
-        aria-busy={busy}
-      >
-        <strong>{text.unit.plain(points)}</strong>
-        <span class="bar">
-          <span style={{ width: `${points}%` }} />
-        </span>
-      </div>
+      <Gauge
+        titleId="quality-title"
+        value={points}
+        shown={text.unit.plain(points)}
+        spoken={words.value(points, modeName(mode))}
+        busy={busy}
+      />
       <p class="hint">
         {change !== undefined && !busy && (
-          <strong>{words.change(change, !!lowering, denoiser !== 'none')} </strong>
+          <strong>{words.change(change, !!lowering, denoised)} </strong>
         )}
         {words.basis}
       </p>
