@@ -53,10 +53,15 @@ export const FOR_NODE = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+/** Their paths within the folder. */
+function filesIn(folder: string, ending: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
+    path.endsWith(ending),
+  );
+}
+
 function workersIn(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.endsWith('-worker.ts'))
-    .map((path) => join(folder, path));
+  return filesIn(folder, '-worker.ts').map((path) => join(folder, path));
 }
 
 /** The scripts that these entry points load before they run. */
@@ -139,14 +144,9 @@ export async function buildPage(): Promise<void> {
   // Not every browser's worklets can import, so this one stands alone.
   await build({ ...FOR_BROWSERS, entryPoints: ['web/runtime/worklet.ts'] });
 
-  for (const file of [
-    'web/app/index.html',
-    'web/app/icon.svg',
-    'build/wasm/core.wasm',
-    'models/denoiser.onnx',
-    'models/binaural.onnx',
-  ])
+  for (const file of ['web/app/index.html', 'web/app/icon.svg', 'build/wasm/core.wasm'])
     cpSync(file, join(PAGE, basename(file)));
+  for (const file of filesIn('models', '.onnx')) cpSync(join('models', file), join(PAGE, file));
   for (const file of ORT_FILES)
     cpSync(`node_modules/onnxruntime-web/dist/${file}`, join(PAGE, 'ort', file));
   cpSync('web/sounds', join(PAGE, 'sounds'), {
