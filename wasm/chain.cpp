@@ -55,6 +55,7 @@ EMSCRIPTEN_BINDINGS(chain) {
       .value("simulator", Engine::Use::kSimulator)
       .value("trialOfSimulatedLoss", Engine::Use::kTrialOfSimulatedLoss)
       .value("trialOfOwnLoss", Engine::Use::kTrialOfOwnLoss);
+  constant("engineFullScaleDbSpl", Engine::kFullScaleDbSpl);
   class_<Engine>("Engine")
       .constructor<double, Engine::Use>()
       .function("buffers", buffersOf<Engine>)

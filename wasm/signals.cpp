@@ -33,10 +33,15 @@ Floats mixed(const FloatsList& list, const Numbers& gains) {
   return copyOf(total);
 }
 
-Floats resampled(const Floats& samples, size_t fromHz, size_t toHz) {
+/// One sample that is not finite would spoil every output that the filter reaches.
+Signal finiteSignal(const Floats& samples) {
   Signal x = toSignal(samples);
   sanitise(x, 1e15F);
-  return copyOf(Resampler(fromHz, toHz, {})(x));
+  return x;
+}
+
+Floats resampled(const Floats& samples, size_t fromHz, size_t toHz) {
+  return copyOf(Resampler(fromHz, toHz, {})(finiteSignal(samples)));
 }
 
 std::unique_ptr<BandPower> makeBandPower(double rateHz, double seconds, const Numbers& centresHz) {
@@ -70,6 +75,14 @@ EMSCRIPTEN_BINDINGS(signals) {
   function("levelsOf(samples)", levelsOf);
   function("mixed(channels, gains)", mixed);
   function("resampled(samples, fromHz, toHz)", resampled);
+  class_<Resampler::Stream>("Resampler")
+      .constructor(+[](size_t fromHz, size_t toHz) {
+        return std::make_unique<Resampler::Stream>(Resampler(fromHz, toHz, {}));
+      })
+      .function(
+          "next(piece)", +[](Resampler::Stream& stream, const Floats& piece) {
+            return copyOf(stream(finiteSignal(piece)));
+          });
   class_<BandPower>("BandPower")
       .constructor(makeBandPower)
       .function("frames", &BandPower::frames)

@@ -12,6 +12,7 @@ import {
 import { basename, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
+import manifest from '../../package.json';
 
 const PAGE = 'dist/web';
 const TRIAL = 'dist/trial';
@@ -44,12 +45,18 @@ const FOR_BROWSERS = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+/** The package's `dependencies` are installed with it. Whatever else it uses is bundled. */
 export const FOR_NODE = {
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
-  packages: 'external',
+  external: Object.keys(manifest.dependencies),
+  // For the CommonJS packages among those bundled.
+  banner: {
+    js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+  },
+  metafile: true,
   logLevel: 'warning',
 } satisfies BuildOptions;
 
@@ -76,7 +83,7 @@ function loadedAtOnce({ outputs }: Metafile, entries: RegExp): string[] {
   return [...found].map((path) => basename(path));
 }
 
-function licences({ inputs }: Metafile): string {
+export function licences({ inputs }: Metafile): string {
   const bundled = Object.keys(inputs).flatMap(
     (path) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
   );
@@ -186,11 +193,12 @@ export async function buildPage(): Promise<void> {
 
 export async function buildCommandLine(): Promise<void> {
   rmSync('dist/node', { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: ['web/node/earshot.ts', ...workersIn('web/node')],
     entryNames: '[name]',
     outdir: 'dist/node',
     ...FOR_NODE,
   });
+  writeFileSync('dist/node/licences.txt', licences(metafile));
   chmodSync('dist/node/earshot.js', 0o755);
 }

@@ -2,12 +2,13 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { DEFAULT_SETTINGS, DENOISERS, RANGES } from '../formats/settings.ts';
-import { type Audio, fromOneMicrophone } from '../runtime/audio.ts';
 import { type Denoiser, type DenoiserName, METHODS } from '../runtime/denoising/methods.ts';
 import type { Network } from '../runtime/denoising/network.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { pagePath } from './assets.ts';
+import { loadOnnxRuntime } from './onnx-runtime.ts';
 import { numberFrom } from './options.ts';
+import type { SurveyedSound } from './sound-input.ts';
 
 const CHOICES = `${DENOISERS.join(', ')}, or an ONNX file`;
 
@@ -36,7 +37,7 @@ export async function loadNetwork(path: string): Promise<Network> {
     throw new InputError(`There is no denoiser or file "${path}". Choose ${CHOICES}.`);
   if (file.size > MOST_MODEL_MB * 1e6)
     throw new InputError(`${path} is over the limit of ${MOST_MODEL_MB} MB.`);
-  return Network.load(await import('onnxruntime-web'), await readFile(path), 'wasm');
+  return Network.load(await loadOnnxRuntime(), await readFile(path), 'wasm');
 }
 
 /** As it is, whatever the sound. */
@@ -52,11 +53,10 @@ export async function shippedDenoiser(
 /** The denoiser for `sound`, or without one, for a single microphone. */
 export async function loadDenoiser(
   { denoiser = 'none', strength: strengthDb = DEFAULT_SETTINGS.strengthDb }: DenoiserOptions,
-  sound?: Audio,
+  sound?: SurveyedSound,
 ): Promise<Denoiser | undefined> {
-  const channels = sound?.channels ?? [];
   const needTwoEars = () => {
-    if (channels.length === 2) return;
+    if (sound?.channelCount === 2) return;
     throw new InputError(
       `${denoiser} compares the two ears, but this sound is mono. Choose wiener or neural.`,
     );
@@ -67,7 +67,7 @@ export async function loadDenoiser(
     if (network.contract.channels === 2) needTwoEars();
     return { method: network.contract.kind, strengthDb, network };
   }
-  const suited = name === 'neural' && fromOneMicrophone(channels) ? 'monaural' : name;
+  const suited = name === 'neural' && (sound?.oneMicrophone ?? true) ? 'monaural' : name;
   if (METHODS[suited].binaural) needTwoEars();
   return shippedDenoiser(suited, strengthDb);
 }

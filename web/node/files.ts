@@ -1,9 +1,19 @@
 // Reading and writing files, with faults that name the file and the cause.
-import { randomUUID } from 'node:crypto';
-import { openAsBlob } from 'node:fs';
-import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { openAsBlob, rmSync } from 'node:fs';
+import {
+  access,
+  constants,
+  type FileHandle,
+  open,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { onExit } from 'signal-exit';
 import { limitBytes, LIMITS } from '../formats/audiograms/limits.ts';
 import { InputError } from '../runtime/input-error.ts';
 
@@ -49,19 +59,31 @@ async function writableTarget(path: string): Promise<string> {
   return realpath(path);
 }
 
-/** `path` gets the whole content or is left as it was. */
-export async function writeWhole(
+/**
+ * `write` fills a new file, which then takes the place of `path`. So `path` gets all of it or is
+ * left as it was, even by Ctrl-C, and can be read meanwhile.
+ */
+export async function replaceFile<Result>(
   path: string,
-  content: string | Iterable<Uint8Array>,
-): Promise<void> {
+  write: (file: FileHandle) => Promise<Result>,
+): Promise<Result> {
   let temporary: string | undefined;
+  const stopWatching = onExit(() => void (temporary && rmSync(temporary, { force: true })));
   try {
     const target = await writableTarget(path);
-    temporary = join(dirname(target), `.earshot-${randomUUID()}.tmp`);
-    await writeFile(temporary, content, { flag: 'wx' });
+    temporary = join(dirname(target), `.earshot-${crypto.randomUUID()}.tmp`);
+    const file = await open(temporary, 'wx+');
+    const result = await write(file).finally(() => file.close());
     await rename(temporary, target);
+    return result;
   } catch (error) {
     if (temporary) await rm(temporary, { force: true }).catch(() => {});
-    throw refusal(`write ${path}`, error);
+    throw error instanceof InputError ? error : refusal(`write ${path}`, error);
+  } finally {
+    stopWatching();
   }
+}
+
+export function writeWhole(path: string, content: string | Iterable<Uint8Array>): Promise<void> {
+  return replaceFile(path, (file) => writeFile(file, content));
 }

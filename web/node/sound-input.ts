@@ -1,45 +1,83 @@
-// Sound files as one or two channels, with a note on anything that had to be done to them.
-import type { Audio } from '../runtime/audio.ts';
+// Sound files as one or two channels, measured once, with a note on anything done to them.
+import { frameCount, fromOneMicrophone } from '../runtime/audio.ts';
 import type { Core } from '../runtime/core.ts';
 import { InputError } from '../runtime/input-error.ts';
-import { atMostStereo, forTwoEars, levelsOf } from '../runtime/levels.ts';
-import { type Recording, recordingOf } from '../runtime/recording.ts';
-import { openAudio, readAudio } from './audio/file.ts';
+import { atMostStereo, forTwoEars, LevelMeter, type Levels, levelsOf } from '../runtime/levels.ts';
+import type { Recording } from '../runtime/recording.ts';
+import type { SoundStream } from '../runtime/sound-stream.ts';
+import { type AudioFile, piecesOf, recordingIn, withAudioFile } from './audio/file.ts';
+import { checkWavLength } from './audio/wav-output.ts';
 import { note } from './options.ts';
 
 export const RATES_HZ = [1000, 768000] as const;
 
-function inspect(core: Core, path: string, sound: Recording, remark: typeof note): void {
-  if (sound.rateHz < RATES_HZ[0] || sound.rateHz > RATES_HZ[1]) {
+function checkRate(path: string, rateHz: number): void {
+  if (rateHz < RATES_HZ[0] || rateHz > RATES_HZ[1]) {
     throw new InputError(
-      `${path} has a sample rate of ${sound.rateHz} Hz; it must be from ${RATES_HZ.join(' to ')}.`,
+      `${path} has a sample rate of ${rateHz} Hz; it must be from ${RATES_HZ.join(' to ')}.`,
     );
   }
-  const { faults } = levelsOf(core, sound);
-  if (faults > 0)
-    remark(`${path} has ${faults} samples that are NaN or infinite; they count as silence.`);
-  if (sound.channelCount > 2)
-    remark(`${path} has ${sound.channelCount} channels; they are mixed to one.`);
 }
 
-export async function readSound(core: Core, path: string): Promise<Audio> {
-  const audio = await readAudio(path);
-  inspect(core, path, recordingOf(audio), note);
-  return atMostStereo(core, audio);
+function remarkOn(path: string, channelCount: number, { faults }: Levels, remark: typeof note) {
+  if (faults > 0)
+    remark(`${path} has ${faults} samples that are NaN or infinite; they count as silence.`);
+  if (channelCount > 2) remark(`${path} has ${channelCount} channels; they are mixed to one.`);
 }
 
 /** The recording can be read until `use` has finished. */
-export async function withSound<Result>(
+export function withSound<Result>(
   core: Core,
   path: string,
   remark: typeof note,
-  use: (sound: Recording) => Result | Promise<Result>,
+  use: (sound: Recording & Levels) => Result | Promise<Result>,
 ): Promise<Result> {
-  const sound = await openAudio(path);
-  try {
-    inspect(core, path, sound, remark);
-    return await use(forTwoEars(core, sound));
-  } finally {
-    await sound.close();
+  return withAudioFile(path, async (file) => {
+    const recording = await recordingIn(file);
+    checkRate(path, recording.rateHz);
+    const sound = forTwoEars(core, recording);
+    const levels = levelsOf(core, sound);
+    remarkOn(path, recording.channelCount, levels, remark);
+    return use({ ...sound, ...levels });
+  });
+}
+
+export interface SurveyedSound extends SoundStream, Levels {
+  /** There is one channel, or the same one twice. */
+  oneMicrophone: boolean;
+}
+
+/** What is streamed gets written, so it is refused as soon as it is known not to fit a WAV file. */
+const decoded = (file: AudioFile) =>
+  piecesOf(file, (frames, channelCount) => checkWavLength(frames, channelCount === 2 ? 2 : 1));
+
+/** One pass through the file, which also finds any damage before the slow work starts. */
+async function surveyed(core: Core, file: AudioFile): Promise<SurveyedSound> {
+  const meter = new LevelMeter(core);
+  const sound = { rateHz: 0, channelCount: 0, frames: 0, oneMicrophone: true };
+  let channelsInFile = 0;
+  for await (const piece of decoded(file)) {
+    checkRate(file.path, piece.rateHz);
+    channelsInFile = piece.channels.length;
+    const { rateHz, channels } = atMostStereo(core, piece);
+    for (const samples of channels) meter.add(samples);
+    sound.rateHz = rateHz;
+    sound.channelCount = channels.length;
+    sound.frames += frameCount(piece);
+    sound.oneMicrophone &&= fromOneMicrophone(channels);
   }
+  remarkOn(file.path, channelsInFile, meter.levels, note);
+  async function* pieces() {
+    for await (const piece of decoded(file)) yield atMostStereo(core, piece).channels;
+  }
+  return { ...sound, ...meter.levels, pieces };
+}
+
+/** As `withSound`, but in order only, and with none of the file held in memory. */
+export function withStream<Result>(
+  core: Core,
+  path: string,
+  use: (sound: SurveyedSound) => Promise<Result>,
+): Promise<Result> {
+  return withAudioFile(path, async (file) => use(await surveyed(core, file)));
 }

@@ -1,17 +1,9 @@
-// Measuring and scaling long sounds a piece at a time, so that the core never holds a copy.
-import { type Audio, frameCount } from './audio.ts';
+// Measuring and mixing down long sounds a piece at a time, so that the core never holds a copy.
+import { type Audio, frameCount, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
 import { type Recording, recordingOf } from './recording.ts';
 
 const PIECE_FRAMES = 1 << 16;
-
-function* pieces(sound: Audio | Recording) {
-  const recording = recordingOf(sound);
-  for (let start = 0; start < recording.frames; start += PIECE_FRAMES) {
-    for (let channel = 0; channel < recording.channelCount; channel++)
-      yield recording.read(channel, start, PIECE_FRAMES);
-  }
-}
 
 export interface Levels {
   rms: number;
@@ -19,36 +11,52 @@ export interface Levels {
   faults: number;
 }
 
-/** Over all channels. Samples that are not finite count as zero, and as faults. */
-export function levelsOf(core: Core, sound: Audio | Recording): Levels {
-  let energy = 0;
-  let count = 0;
-  let peak = 0;
-  let faults = 0;
-  for (const piece of pieces(sound)) {
-    const levels = core.levelsOf(piece);
-    energy += levels.energy;
-    count += piece.length;
-    faults += levels.faults;
-    peak = Math.max(peak, levels.peak);
+/** Over all the samples that it is given. Those that are not finite count as zero, and as faults. */
+export class LevelMeter {
+  private energy = 0;
+  private count = 0;
+  private peak = 0;
+  private faults = 0;
+
+  constructor(private readonly core: Core) {}
+
+  add(samples: Samples): void {
+    const { energy, peak, faults } = this.core.levelsOf(samples);
+    this.energy += energy;
+    this.count += samples.length;
+    this.peak = Math.max(this.peak, peak);
+    this.faults += faults;
   }
-  return { rms: Math.sqrt(energy / (count || 1)), peak, faults };
+
+  get levels(): Levels {
+    const { energy, count, peak, faults } = this;
+    return { rms: Math.sqrt(energy / (count || 1)), peak, faults };
+  }
 }
 
-export function scaleInPlace(core: Core, audio: Audio, gain: number): void {
-  for (const piece of pieces(audio)) piece.set(core.mixed([piece], [gain]));
+/** Over all channels. */
+export function levelsOf(core: Core, sound: Audio | Recording): Levels {
+  const recording = recordingOf(sound);
+  const meter = new LevelMeter(core);
+  for (let start = 0; start < recording.frames; start += PIECE_FRAMES) {
+    for (let channel = 0; channel < recording.channelCount; channel++)
+      meter.add(recording.read(channel, start, PIECE_FRAMES));
+  }
+  return meter.levels;
 }
 
 /** Either the sound's own level, or that of an RMS of 1.0. */
 export type Calibration = { levelDbSpl: number } | { fullScaleDbSpl: number };
 
+/** A sound that brings its levels with it is not measured again. */
 export function pascalsPerUnit(
   core: Core,
-  sound: Audio | Recording,
+  sound: Audio | Recording | Levels,
   calibration: Calibration,
 ): number {
   if ('fullScaleDbSpl' in calibration) return core.dbSplToPascals(calibration.fullScaleDbSpl);
-  return core.dbSplToPascals(calibration.levelDbSpl) / (levelsOf(core, sound).rms || 1);
+  const { rms } = 'rms' in sound ? sound : levelsOf(core, sound);
+  return core.dbSplToPascals(calibration.levelDbSpl) / (rms || 1);
 }
 
 /** More than two channels have no place at two ears, so they are mixed down to one. */

@@ -151,8 +151,8 @@ test('what is not a supported audio file is refused with its cause', async () =>
 
 test('a file over the limits is refused before it is decoded', async () => {
   const sparse = save(bytesOf('s16le.wav'));
-  fs.truncateSync(sparse, 2e9 + 1);
-  await refusesToRead(sparse, /limit of 2 GB/);
+  fs.truncateSync(sparse, 2 ** 32 + 1);
+  await refusesToRead(sparse, /limit of 4 GB/);
   const flac = bytesOf('s16.flac');
   flac.writeUInt32BE(300e6, 22);
   await refusesToRead(save(flac), /too long/);

@@ -1,81 +1,124 @@
-import { readSync } from 'node:fs';
-import { open, readFile } from 'node:fs/promises';
+// Sound files in any of `formats`, told apart by content. A file cut short gives the audio it has.
+import { open } from 'node:fs/promises';
 import audioType, { skipId3 } from 'audio-type';
-import type { Audio } from '../../runtime/audio.ts';
+import { type Audio, frameCount } from '../../runtime/audio.ts';
 import { type Recording, recordingOf } from '../../runtime/recording.ts';
-import { refusal, regularFile, writeWhole } from '../files.ts';
-import { formats } from './formats.ts';
+import { gathered, streamOf } from '../../runtime/sound-stream.ts';
+import { refusal, regularFile, replaceFile } from '../files.ts';
+import { type Bytes, bytesFrom, bytesOfFile } from './bytes.ts';
+import { type Format, formats, type LengthCheck } from './formats.ts';
+import { writeSamples } from './wav-output.ts';
 
-const maxFileBytes = 2e9;
+/** Past this, the sizes in a WAV header have wrapped round. */
+const maxFileBytes = 2 ** 32;
+/** In memory, over all channels: 2 GB as floats, or 86 minutes of stereo at 48 kHz. */
+const maxSamples = 500e6;
 /** Below this, decoding a file once is quicker than decoding it for each measure. */
 const leastStreamedBytes = 8e6;
+const mostLeadingTags = 16;
 
-async function identify(path: string) {
-  const { size } = await regularFile(path);
-  if (size === 0) throw new Error('it is empty');
-  if (size > maxFileBytes) throw new Error(`it is over the limit of ${maxFileBytes / 1e9} GB`);
-
-  let bytes: Buffer = await readFile(path);
-  while (skipId3(bytes) > 0) {
+function withoutLeadingTags(bytes: Bytes): Bytes {
+  let start = 0;
+  for (let count = 0; count < mostLeadingTags; count++) {
+    const tag = skipId3(bytes.read(start, 10));
+    if (tag === 0) break;
     // Some taggers leave more padding than the tag's size declares.
-    let start = skipId3(bytes);
-    while (bytes[start] === 0) start++;
-    bytes = bytes.subarray(start);
+    start += tag + Math.max(0, bytes.read(start + tag, 2 ** 20).findIndex(Boolean));
   }
+  return bytesFrom(bytes, start);
+}
+
+function formatOf(bytes: Bytes): Format {
   // Copied, because `audioType` looks at the start of the underlying buffer, not of the view.
-  const type = audioType(new Uint8Array(bytes.subarray(0, 4096)));
+  const type = audioType(new Uint8Array(bytes.read(0, 4096)));
   const format = formats.find((row) => row.type === type);
-  if (format) return { format, bytes };
+  if (format) return format;
   const reason = type ? `the ${type} format is not supported` : 'it is not audio in a known format';
   throw new Error(`${reason} (use ${formats.map(({ name }) => name).join(', ')})`);
 }
 
-/** Reads any of `formats`, told apart by content. A file cut short gives the audio it has. */
-export async function readAudio(path: string): Promise<Audio> {
-  const { format, bytes } = await identify(path).catch((error: unknown) => {
-    throw refusal(`read ${path}`, error);
-  });
-  const { decode } = await format.load();
+export interface AudioFile {
+  path: string;
+  format: Format;
+  bytes: Bytes;
+}
+
+/** The file can be read until `use` has finished. */
+export async function withAudioFile<Result>(
+  path: string,
+  use: (file: AudioFile) => Promise<Result>,
+): Promise<Result> {
+  const reading = <T>(step: () => T | Promise<T>) =>
+    Promise.resolve()
+      .then(step)
+      .catch((error: unknown) => {
+        throw refusal(`read ${path}`, error);
+      });
+  const { size } = await reading(() => regularFile(path));
+  const handle = await reading(() => open(path));
   try {
-    return await decode(bytes);
+    const file = await reading(() => {
+      if (size === 0) throw new Error('it is empty');
+      if (size > maxFileBytes) throw new Error('it is over the limit of 4 GB');
+      const bytes = withoutLeadingTags(bytesOfFile(handle.fd, size));
+      return { path, format: formatOf(bytes), bytes };
+    });
+    return await use(file);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Decodes from the start. A stated length cannot be trusted, so the real one is checked too. */
+export async function* piecesOf(
+  { path, format, bytes }: AudioFile,
+  checkLength: LengthCheck,
+): AsyncGenerator<Audio> {
+  const { decode } = await format.load();
+  let frames = 0;
+  try {
+    for await (const piece of decode(bytes, checkLength)) {
+      checkLength((frames += frameCount(piece)), piece.channels.length);
+      yield piece;
+    }
   } catch (error) {
     throw refusal(`read ${path} as ${format.name}`, error);
   }
 }
 
-export interface OpenRecording extends Recording {
-  close(): Promise<void>;
+function checkFitsMemory(frames: number, channelCount: number): void {
+  if (frames * channelCount > maxSamples)
+    throw new Error(`it is too long (the limit is ${maxSamples / 1e6} million samples)`);
 }
 
-async function openLongWav(path: string): Promise<OpenRecording | undefined> {
-  const { size } = await regularFile(path);
-  if (size < leastStreamedBytes || size > maxFileBytes) return undefined;
-  const file = await open(path);
-  let buffer = Buffer.alloc(0);
-  const read = (start: number, count: number) => {
-    if (buffer.length < count) buffer = Buffer.alloc(count);
-    return buffer.subarray(0, readSync(file.fd, buffer, 0, count, start));
-  };
-  let sound: Recording | undefined;
-  try {
-    if (audioType(new Uint8Array(read(0, 4096))) === 'wav')
-      sound = (await import('./wav.ts')).open({ length: size, read });
-  } finally {
-    if (!sound) await file.close();
-  }
-  return sound && { ...sound, close: () => file.close() };
-}
-
-/** As `readAudio`, but a long WAV file stays on disk until its samples are asked for. */
-export async function openAudio(path: string): Promise<OpenRecording> {
-  const streamed = await openLongWav(path).catch((error: unknown) => {
-    throw refusal(`read ${path}`, error);
+async function wholeOf(file: AudioFile): Promise<Audio> {
+  const pieces: Audio[] = [];
+  for await (const piece of piecesOf(file, checkFitsMemory)) pieces.push(piece);
+  return gathered({
+    ...streamOf(pieces[0]!),
+    frames: pieces.reduce((sum, piece) => sum + frameCount(piece), 0),
+    pieces: () => pieces.map(({ channels }) => channels),
   });
-  return streamed ?? { ...recordingOf(await readAudio(path)), close: () => Promise.resolve() };
+}
+
+export function readAudio(path: string): Promise<Audio> {
+  return withAudioFile(path, wholeOf);
+}
+
+/** A long WAV file stays on disk until its samples are asked for. Any other is read whole. */
+export async function recordingIn(file: AudioFile): Promise<Recording> {
+  const { path, format, bytes } = file;
+  if (format.type !== 'wav' || bytes.length < leastStreamedBytes)
+    return recordingOf(await wholeOf(file));
+  const wav = await import('./wav.ts');
+  try {
+    return wav.open(bytes);
+  } catch (error) {
+    throw refusal(`read ${path} as ${format.name}`, error);
+  }
 }
 
 /** Writes 32-bit float WAV. `path` gets the whole file or is left as it was. */
-export async function writeWav(path: string, audio: Audio): Promise<void> {
-  const { encode } = await import('./wav.ts');
-  await writeWhole(path, encode(audio));
+export function writeWav(path: string, audio: Audio): Promise<void> {
+  return replaceFile(path, (file) => writeSamples(file, streamOf(audio)));
 }

@@ -1,11 +1,14 @@
 import { createRequire } from 'node:module';
 import type { Flac, StreamMetadata } from 'libflacjs';
 import type { Audio } from '../../runtime/audio.ts';
-import { Blocks, checkLength } from './samples.ts';
+import type { Bytes } from './bytes.ts';
+import type { LengthCheck } from './formats.ts';
 
 // The plain JavaScript build: the wasm one asks `fetch` for a file path, which Node refuses.
 // The package's entry point is passed over because it writes to `process.env`.
 const flac = createRequire(import.meta.url)('libflacjs/dist/libflac.js') as Flac;
+
+const END_OF_STREAM = 4;
 
 /** The library hands over 16-bit samples as int16, and 24-bit samples as int32. */
 function toFloat({ buffer }: Uint8Array, bits: number): Float32Array<ArrayBuffer> {
@@ -15,7 +18,7 @@ function toFloat({ buffer }: Uint8Array, bits: number): Float32Array<ArrayBuffer
   return samples;
 }
 
-export async function decode(bytes: Buffer): Promise<Audio> {
+export async function* decode(bytes: Bytes, checkLength: LengthCheck): AsyncGenerator<Audio> {
   if (!flac.isReady()) await new Promise((resolve) => flac.on('ready', resolve));
   const decoder = flac.create_libflac_decoder(false);
   try {
@@ -27,7 +30,8 @@ export async function decode(bytes: Buffer): Promise<Audio> {
     flac.init_decoder_stream(
       decoder,
       (size) => {
-        const buffer = new Uint8Array(bytes.subarray(at, (at += size)));
+        const buffer = new Uint8Array(bytes.read(at, size));
+        at += buffer.length;
         return { buffer, readDataLength: buffer.length };
       },
       (frame, { bitsPerSample }) => {
@@ -37,7 +41,7 @@ export async function decode(bytes: Buffer): Promise<Audio> {
       },
       () => (lostSync = true),
       (metadata) => (info ??= metadata),
-      bytes.toString('latin1', 0, 4) === 'OggS',
+      bytes.read(0, 4).toString('latin1') === 'OggS',
     );
 
     const headerRead = flac.FLAC__stream_decoder_process_until_end_of_metadata(decoder);
@@ -48,15 +52,21 @@ export async function decode(bytes: Buffer): Promise<Audio> {
     }
     checkLength(total_samples, channels);
 
-    const blocks = new Blocks(channels);
+    const decoded: Audio[] = [];
+    let empty = true;
     onFrame = (frame, bits) => {
+      empty = false;
       if (frame.length !== channels || bits !== bitsPerSample) damaged = true;
-      else blocks.add(frame.map((samples) => toFloat(samples, bits)));
+      else decoded.push({ rateHz: sampleRate, channels: frame.map((x) => toFloat(x, bits)) });
     };
-    flac.FLAC__stream_decoder_process_until_end_of_stream(decoder);
+    for (let more = true; more && !damaged;) {
+      more =
+        flac.FLAC__stream_decoder_process_single(decoder) &&
+        flac.FLAC__stream_decoder_get_state(decoder) < END_OF_STREAM;
+      yield* decoded.splice(0);
+    }
     if (damaged || at < bytes.length) throw new Error('its audio is damaged');
-    if (blocks.frames === 0) throw new Error('it holds no audio');
-    return { channels: blocks.join(), rateHz: sampleRate };
+    if (empty) throw new Error('it holds no audio');
   } finally {
     flac.FLAC__stream_decoder_delete(decoder);
   }

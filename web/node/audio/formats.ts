@@ -1,11 +1,24 @@
 import type { Audio } from '../../runtime/audio.ts';
+import type { Bytes } from './bytes.ts';
+
+/** Throws if a sound is too long for whoever reads it. */
+export type LengthCheck = (frames: number, channelCount: number) => void;
+
+/**
+ * Gives the sound in pieces of one rate and channel count: at least one, and each with samples of
+ * its own. It first passes the length that the file states to `checkLength`. It throws the cause
+ * of a refusal; its caller names the file.
+ */
+export type Decode = (
+  bytes: Bytes,
+  checkLength: LengthCheck,
+) => Iterable<Audio> | AsyncIterable<Audio>;
 
 export interface Format {
   name: string;
   /** What `audio-type` calls it. */
   type: string;
-  /** `decode` throws the cause of a refusal; its caller names the file. */
-  load(): Promise<{ decode: (bytes: Buffer) => Audio | Promise<Audio> }>;
+  load(): Promise<{ decode: Decode }>;
 }
 
 export const formats: Format[] = [

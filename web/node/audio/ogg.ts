@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
-import type { Audio } from '../../runtime/audio.ts';
-import { Blocks, checkLength } from './samples.ts';
+import type { Audio, Samples } from '../../runtime/audio.ts';
+import type { Bytes } from './bytes.ts';
+import type { LengthCheck } from './formats.ts';
 
 // The parts of ogv.js that are used here. It calls every callback before it returns.
 interface Demuxer {
@@ -13,7 +14,7 @@ interface Demuxer {
 
 interface Decoder {
   audioFormat: { channels: number; rate: number } | null;
-  audioBuffer: Float32Array<ArrayBuffer>[] | null;
+  audioBuffer: Samples[] | null;
   init(done: () => void): void;
   processHeader(packet: ArrayBuffer, done: (ok: number) => void): void;
   processAudio(packet: ArrayBuffer, done: (ok: number) => void): void;
@@ -26,6 +27,7 @@ export interface Codec {
   preSkip(firstPacket: Buffer): number;
 }
 
+const inputBytes = 65536;
 const ignore = () => {};
 
 async function start<Part extends Demuxer | Decoder>(name: string): Promise<Part> {
@@ -45,65 +47,77 @@ async function start<Part extends Demuxer | Decoder>(name: string): Promise<Part
  * What the headers of the whole pages say (RFC 3533, section 6). The demuxer keeps granule
  * positions to itself, and passes over damaged pages and further streams without a word.
  */
-function survey(bytes: Buffer) {
+function survey(bytes: Bytes) {
   let packetCount = 0;
   let firstGranule = 0;
   let lastGranule = 0;
-  let at = 0;
-  while (at + 27 <= bytes.length && bytes.toString('latin1', at, at + 4) === 'OggS') {
-    if (bytes.readUInt32LE(at + 14) !== bytes.readUInt32LE(14) || (at > 0 && bytes[at + 5]! & 2)) {
+  let serial: number | undefined;
+  for (let at = 0; at + 27 <= bytes.length;) {
+    const page = bytes.read(at, 27 + 255);
+    if (page.toString('latin1', 0, 4) !== 'OggS') break;
+    serial ??= page.readUInt32LE(14);
+    if (page.readUInt32LE(14) !== serial || (at > 0 && page[5]! & 2)) {
       throw new Error('it holds more than one stream');
     }
-    const body = at + 27 + bytes[at + 26]!;
-    const lacing = bytes.subarray(at + 27, body);
-    const end = lacing.reduce((sum, size) => sum + size, body);
-    if (end > bytes.length) break;
+    const lacing = page.subarray(27, 27 + page[26]!);
+    at = lacing.reduce((sum, size) => sum + size, at + 27 + page[26]!);
+    if (at > bytes.length) break;
     packetCount += lacing.filter((size) => size < 255).length;
-    const granule = Number(bytes.readBigInt64LE(at + 6));
+    const granule = Number(page.readBigInt64LE(6));
     if (granule > 0) [firstGranule, lastGranule] = [firstGranule || granule, granule];
-    at = end;
   }
   return { packetCount, firstGranule, lastGranule };
 }
 
-async function demux(bytes: Buffer, codec: Codec): Promise<ArrayBuffer[]> {
-  const demuxer = await start<Demuxer>('demuxer-ogg');
-  demuxer.receiveInput(bytes, ignore);
-  for (let more = true; more;) demuxer.process((result) => (more = result));
+function* packetsOf(bytes: Bytes, demuxer: Demuxer, codec: Codec): Generator<ArrayBuffer> {
+  for (let at = 0; at < bytes.length; at += inputBytes) {
+    demuxer.receiveInput(bytes.read(at, inputBytes), ignore);
+    for (let more = true; more;) demuxer.process((result) => (more = result));
+    if (demuxer.audioCodec === codec.name)
+      yield* demuxer.audioPackets.splice(0).map(({ data }) => data);
+  }
   if (demuxer.audioCodec !== codec.name) {
     throw new Error('its header is damaged, or it holds another codec');
   }
-  return demuxer.audioPackets.map(({ data }) => data);
 }
 
-export async function decodeOgg(bytes: Buffer, codec: Codec): Promise<Audio> {
+function samplesOf(decoder: Decoder, packet: ArrayBuffer): Samples[] {
+  decoder.audioBuffer = null;
+  decoder.processAudio(packet, (ok) => {
+    if (!ok) throw new Error('its audio is damaged');
+  });
+  return decoder.audioBuffer ?? [];
+}
+
+export async function* decodeOgg(
+  bytes: Bytes,
+  checkLength: LengthCheck,
+  codec: Codec,
+): AsyncGenerator<Audio> {
   const { packetCount, firstGranule, lastGranule } = survey(bytes);
-  const packets = await demux(bytes, codec);
-  if (packets.length !== packetCount) throw new Error('its audio is damaged');
-  if (packets.length <= codec.headerPackets) throw new Error('it holds no audio');
-
+  const demuxer = await start<Demuxer>('demuxer-ogg');
   const decoder = await start<Decoder>(`decoder-audio-${codec.name}`);
-  // Both decoders give the format on the third packet, though Opus has only two headers.
-  for (const packet of packets.slice(0, 3)) {
-    decoder.processHeader(packet, (ok) => {
-      if (!ok) throw new Error('its header is damaged');
-    });
-  }
-  if (!decoder.audioFormat) throw new Error('its header is damaged');
-  const { channels, rate } = decoder.audioFormat;
-  checkLength(lastGranule - firstGranule, channels);
-
-  const blocks = new Blocks(channels);
-  for (const packet of packets.slice(codec.headerPackets)) {
+  let seen = 0;
+  let frames = 0;
+  let done = 0;
+  for (const packet of packetsOf(bytes, demuxer, codec)) {
+    if (++seen === 1) frames = lastGranule - codec.preSkip(Buffer.from(packet));
+    // Both decoders give the format on the third packet, though Opus has only two headers.
+    if (seen <= 3) {
+      decoder.processHeader(packet, (ok) => {
+        if (!ok) throw new Error('its header is damaged');
+      });
+    }
     // Some Vorbis encoders close the stream with an empty packet.
-    if (packet.byteLength === 0) continue;
-    decoder.audioBuffer = null;
-    decoder.processAudio(packet, (ok) => {
-      if (!ok) throw new Error('its audio is damaged');
-      if (decoder.audioBuffer) blocks.add(decoder.audioBuffer);
-    });
+    if (seen <= codec.headerPackets || packet.byteLength === 0) continue;
+    if (!decoder.audioFormat) throw new Error('its header is damaged');
+    const { channels, rate } = decoder.audioFormat;
+    if (done === 0) checkLength(lastGranule - firstGranule, channels);
+    const piece = samplesOf(decoder, packet).map((x) => x.subarray(0, Math.max(0, frames - done)));
+    if (!piece[0]?.length) continue;
+    done += piece[0].length;
+    yield { rateHz: rate, channels: piece };
   }
-  const frames = lastGranule - codec.preSkip(Buffer.from(packets[0]!));
-  if (frames <= 0) throw new Error('it holds no audio');
-  return { channels: blocks.join(frames), rateHz: rate };
+  if (seen !== packetCount) throw new Error('its audio is damaged');
+  if (done === 0) throw new Error('it holds no audio');
 }

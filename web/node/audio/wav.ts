@@ -1,31 +1,29 @@
-import {
-  bufferToFloat32Channels,
-  float32ChannelsToBuffer,
-  SampleFormat,
-} from '@echogarden/wave-codec';
+import { bufferToFloat32Channels } from '@echogarden/wave-codec';
 import { WaveFormatHeader } from '@echogarden/wave-codec/dist/WaveFormatHeader.js';
 import { type Audio, channelAt, type Samples } from '../../runtime/audio.ts';
 import type { Recording } from '../../runtime/recording.ts';
-import { allocate } from './samples.ts';
+import type { Bytes } from './bytes.ts';
+import type { LengthCheck } from './formats.ts';
 
-/** The library copies its input several times, so it is given a block at a time. */
-const blockFrames = 65536;
+/** The library copies its input several times, so it is given a piece at a time. */
+const pieceSamples = 32768;
+/** Without a limit, a file of zeros would be searched eight bytes at a time. */
+const mostChunks = 10000;
 
-/** A file's bytes, in memory or on disk. `read` gives fewer at the end, and may reuse its buffer. */
-export interface Bytes {
-  length: number;
-  read(start: number, count: number): Buffer;
-}
+/** A writer to a pipe cannot go back to fill in sizes, and leaves them zero, or about 2 or 4 GB. */
+const mayBeUnfilled = (size: number) => size === 0 || size % 2 ** 31 >= 0x7fff0000;
 
 /** The library's own search misses the pad after an odd chunk, and refuses trailing tags. */
 function findChunk(bytes: Bytes, id: 'fmt ' | 'data'): { start: number; size: number } {
-  // A writer to a pipe cannot go back to fill in sizes, and leaves them zero or huge.
   const finished = bytes.read(4, 4).readUInt32LE() + 8 === bytes.length;
-  for (let at = 12; at + 8 <= bytes.length;) {
+  for (let at = 12, count = 0; at + 8 <= bytes.length && count < mostChunks; count++) {
     const header = bytes.read(at, 8);
     const [size, left] = [header.readUInt32LE(4), bytes.length - at - 8];
     if (header.toString('latin1', 0, 4) === id)
-      return { start: at + 8, size: size === 0 && !finished ? left : Math.min(size, left) };
+      return {
+        start: at + 8,
+        size: !finished && mayBeUnfilled(size) ? left : Math.min(size, left),
+      };
     at += 8 + size + (size % 2);
   }
   throw new Error(`it has no ${id.trim()} chunk`);
@@ -50,9 +48,8 @@ export function open(bytes: Bytes): Recording {
     if (start >= frames) return new Float32Array();
     if (start !== last.start || count !== last.count) {
       const size = Math.min(count, frames - start) * blockAlign;
-      const found = bytes.read(data.start + start * blockAlign, size);
-      // Typed arrays need an alignment that the data chunk may lack.
-      const block = found.byteOffset === 0 ? found : new Uint8Array(found);
+      // Copied, for an alignment that the data chunk may lack, and because mono floats are a view.
+      const block = new Uint8Array(bytes.read(data.start + start * blockAlign, size));
       const channels = bufferToFloat32Channels(block, channelCount, bitDepth, sampleFormat);
       last = { start, count, channels };
     }
@@ -63,33 +60,13 @@ export function open(bytes: Bytes): Recording {
   return { rateHz: sampleRate, channelCount, frames, read };
 }
 
-export function decode(bytes: Buffer): Audio {
-  const sound = open({
-    length: bytes.length,
-    read: (start, count) => bytes.subarray(start, start + count),
-  });
-  const channels = allocate(sound.frames, sound.channelCount);
-  for (let at = 0; at < sound.frames; at += blockFrames)
-    channels.forEach((samples, c) => samples.set(sound.read(c, at, blockFrames), at));
-  return { channels, rateHz: sound.rateHz };
-}
-
-/** A 32-bit float WAV file, piece by piece. */
-export function* encode({ channels, rateHz }: Audio): Generator<Uint8Array> {
-  const frames = channels[0]?.length ?? 0;
-  const dataBytes = 4 * frames * channels.length;
-  // The plain form of the header: sox warns about extensible float.
-  const fmt = new WaveFormatHeader(channels.length, rateHz, 32, SampleFormat.Float).serialize(
-    false,
-  );
-  const header = Buffer.concat([Buffer.from('RIFF....WAVE'), fmt, Buffer.from('data....')]);
-  const riffBytes = header.length - 8 + dataBytes;
-  if (riffBytes >= 2 ** 32) throw new Error('a WAV file holds at most 4 GB');
-  header.writeUInt32LE(riffBytes, 4);
-  header.writeUInt32LE(dataBytes, header.length - 4);
-  yield header;
-  for (let at = 0; at < frames; at += blockFrames) {
-    const block = channels.map((samples) => samples.subarray(at, at + blockFrames));
-    yield float32ChannelsToBuffer(block, 32, SampleFormat.Float);
+export function* decode(bytes: Bytes, checkLength: LengthCheck): Generator<Audio> {
+  const sound = open(bytes);
+  const { rateHz, channelCount, frames } = sound;
+  checkLength(frames, channelCount);
+  const step = Math.ceil(pieceSamples / channelCount);
+  for (let at = 0; at === 0 || at < frames; at += step) {
+    const channels = Array.from({ length: channelCount }, (_, c) => sound.read(c, at, step));
+    yield { rateHz, channels };
   }
 }

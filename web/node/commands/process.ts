@@ -1,12 +1,14 @@
+import type { FileHandle } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import type { Audio } from '../../runtime/audio.ts';
+import type { Listener } from '../../formats/listener.ts';
 import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
-import { levelsOf, pascalsPerUnit, scaleInPlace } from '../../runtime/levels.ts';
-import { earsAlike, render } from '../../runtime/render.ts';
+import { LevelMeter, type Levels, pascalsPerUnit } from '../../runtime/levels.ts';
+import { earsAlike, rendered } from '../../runtime/render.ts';
 import { addAidOptions, aidHelp, type AidOptions, fittingFrom } from '../aid-options.ts';
-import { writeWav } from '../audio/file.ts';
+import { rewriteSamples, writeSamples } from '../audio/wav-output.ts';
 import { addDenoiserOptions, type DenoiserOptions, loadDenoiser } from '../denoisers.ts';
+import { replaceFile } from '../files.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -17,7 +19,7 @@ import {
   pickOption,
   printJson,
 } from '../options.ts';
-import { readSound } from '../sound-input.ts';
+import { type SurveyedSound, withStream } from '../sound-input.ts';
 
 interface Options extends ListenerOptions, LevelOptions, AidOptions, DenoiserOptions {
   aid?: string;
@@ -30,38 +32,53 @@ interface Options extends ListenerOptions, LevelOptions, AidOptions, DenoiserOpt
 const MOST_LOUDER = 1.99;
 
 /** The gain, at most 1, at which `output` neither clips nor is much louder than `input`. */
-function listeningGain(core: Core, input: Audio, output: Audio): number {
-  const { rms, peak } = levelsOf(core, output);
-  return rms === 0
-    ? 1
-    : Math.min(1, peak > 1 ? 0.999 / peak : 1, (MOST_LOUDER * levelsOf(core, input).rms) / rms);
+function listeningGain(input: Levels, { rms, peak }: Levels): number {
+  return rms === 0 ? 1 : Math.min(1, peak > 1 ? 0.999 / peak : 1, (MOST_LOUDER * input.rms) / rms);
 }
 
-async function processFile(core: Core, from: string, to: string, options: Options): Promise<void> {
+/** Returns the input's pascals per unit, and the gain by which the output was turned down. */
+async function processInto(
+  file: FileHandle,
+  core: Core,
+  input: SurveyedSound,
+  listener: Listener,
+  options: Options,
+) {
   const { aid, implants, speed, lowering, maxOutput } = options;
-  if (!aid && (speed ?? lowering ?? maxOutput))
-    throw new InputError('--speed, --lowering and --max-output need --aid.');
-  const listener = await listenerFrom(core, options);
-  const input = await readSound(core, from);
-  const denoiser = await loadDenoiser(options, input);
-  const fitting = aid
-    ? await fittingFrom(core, aid, listener, { speed, lowering, maxOutput })
-    : undefined;
   const scale = pascalsPerUnit(core, input, calibrationFrom(options));
-  const loss = options.loss ? listener : undefined;
-  const output = await render(core, input, {
-    denoiser,
-    fitting,
-    loss,
+  const output = rendered(core, input, {
+    denoiser: await loadDenoiser(options, input),
+    fitting: aid
+      ? await fittingFrom(core, aid, listener, { speed, lowering, maxOutput })
+      : undefined,
+    loss: options.loss ? listener : undefined,
     implants,
     pascalsPerUnit: scale,
   });
+  const meter = new LevelMeter(core);
+  await writeSamples(file, {
+    ...output,
+    channelCount: earsAlike(listener) ? output.channelCount : 2,
+    async *pieces() {
+      for await (const piece of output.pieces()) {
+        for (const samples of piece) meter.add(samples);
+        yield piece;
+      }
+    },
+  });
+  // Only the whole output says how far it must be turned down.
+  const gain = options.fullScale === undefined ? listeningGain(input, meter.levels) : 1;
+  if (gain < 1) await rewriteSamples(file, (samples) => core.mixed([samples], [gain]));
+  return { scale, gain };
+}
 
-  const gain = options.fullScale === undefined ? listeningGain(core, input, output) : 1;
-  if (gain < 1) scaleInPlace(core, output, gain);
-  if (!earsAlike(listener) && output.channels.length === 1)
-    output.channels.push(...output.channels);
-  await writeWav(to, output);
+async function processFile(core: Core, from: string, to: string, options: Options): Promise<void> {
+  if (!options.aid && (options.speed ?? options.lowering ?? options.maxOutput))
+    throw new InputError('--speed, --lowering and --max-output need --aid.');
+  const listener = await listenerFrom(core, options);
+  const { scale, gain } = await replaceFile(to, (file) =>
+    withStream(core, from, (input) => processInto(file, core, input, listener, options)),
+  );
 
   const fullScaleDbSpl = core.pascalsToDbSpl(scale / gain);
   const turnedDownDb = fullScaleDbSpl - core.pascalsToDbSpl(scale);
