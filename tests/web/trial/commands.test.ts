@@ -1,15 +1,19 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import Database from 'libsql';
 import { readAudio } from '../../../web/node/audio/file.ts';
+import { Store } from '../../../web/node/trial/store.ts';
+import { loadStudy } from '../../../web/node/trial/study-file.ts';
 import type { Summary } from '../../../web/trial/analysis/summary.ts';
-import { left, levelDb } from '../support.ts';
+import { core, left, levelDb } from '../support.ts';
 import * as support from './support.ts';
 
-const { exported, LEVEL, parsed, PROGRAM, refuses, serve, studyWith, succeeds } = support;
+const { exported, LEVEL, parsed, PROGRAM, recordOf, refuses, sender, serve, studyWith, succeeds } =
+  support;
 const FIXTURES = 'tests/fixtures/trial';
 const [STUDY, RESULT] = [`${FIXTURES}/study-1.json`, `${FIXTURES}/result-1.json`];
 
@@ -51,6 +55,25 @@ test('a pilot shows the benefit of an aid, and its folder takes no people', asyn
   const server = await serve(study);
   await assert.rejects((await support.sender(server)).send(support.recordOf(0)), /never both/);
   await server.stop();
+});
+
+test('the order of a study’s keys does not matter, even to a folder whose digest depended on it', async () => {
+  const scenes = { b: { snrDb: 1 }, a: { snrDb: 2 } };
+  const first = studyWith([], { scenes });
+  const sorted = studyWith([], { scenes: { a: scenes.a, b: scenes.b } });
+  const swapped = studyWith([], { scenes: { a: scenes.b, b: scenes.a } });
+  const [one, other] = await Promise.all([first, sorted].map(({ path }) => loadStudy(core, path)));
+  assert.ok(one && other);
+  assert.equal(one.published.digest, other.published.digest);
+
+  const digest = hash('sha256', JSON.stringify([one.published.study, []]));
+  const store = new Store(first.data, { ...one, published: { ...one.published, digest } });
+  store.put([(await sender({ url: '', digest })).result(recordOf(0))]);
+  store.close();
+  const server = await serve({ ...sorted, data: first.data });
+  assert.equal(server.digest, digest);
+  await server.stop();
+  await refuses(/another study/, 'serve', '--study', swapped.path, '--data', first.data);
 });
 
 test('the first versions of the study, result and database formats are still read', async () => {

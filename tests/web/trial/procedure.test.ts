@@ -190,6 +190,19 @@ test('whatever is chosen, nothing passes the cap, and no one with a loss gets th
   }
 });
 
+test('a level that is set through an aid that turns sound down caps the unaided sound too', async () => {
+  const quiet = { frequenciesHz: [1000], gainsDb: [-25] };
+  const level = { type: 'level', fitting: { left: quiet, right: quiet } };
+  const steps = STEPS.map((step) => (step.type === 'level' ? level : step));
+  const { sounds } = taken(0, 'N3', await studyOf(steps, CONDITIONS));
+  assert.ok(sounds.length > 50);
+  for (const { material, fitting } of sounds) {
+    if (material.kind === 'huggins')
+      assert.deepEqual([Math.round(material.levelDbSpl), fitting], [35, undefined]);
+    else assert.ok(fitting && core.capAround(fitting.left, 80, 0, 0).mostSpeechGainDb < -25 + 12.1);
+  }
+});
+
 test('a simulated loss is in everything but the level and the headphone check', async () => {
   const { sounds } = taken(
     0,

@@ -123,6 +123,24 @@ test('what is malformed, too large, simulated or of another study is refused', a
   assert.ok(!(await valuesByParticipant(study.data)).has(participant));
 });
 
+test('a run of any length is kept: by the server up to its limit, and beyond that as a file', async () => {
+  const own = studyWith([]);
+  const live = await serve(own);
+  const { send, result } = await sender(live);
+  const records = range(25_000).map((seq) => recordOf(seq, { response: 'x'.repeat(350) }));
+  records.push(recordOf(records.length, { kind: 'end' }));
+  let stored = 0;
+  await assert.rejects(async () => {
+    for (;;) ({ stored } = await send(...records.slice(stored, stored + 3000)));
+  }, /over 10 MB must be sent as a file/);
+  assert.equal(stored, 21_000);
+  const file = join(own.folder, 'download.json');
+  writeFileSync(file, JSON.stringify({ ...result(), records }));
+  assert.match(await succeeds('trial', 'import', file, '--data', own.data), /added 4001 records/);
+  assert.deepEqual((await send(...records.slice(-1))).completion, { code: CODE });
+  await live.stop();
+});
+
 test('withdrawal wipes the answers from the disk, and nothing brings them back', async () => {
   const { send, keeper, result } = await sender(server);
   const records = range(50).map((seq) => recordOf(seq, { response: 'a very private remark' }));
@@ -149,7 +167,7 @@ test('no address or token is stored or printed', async () => {
 test('one address may enrol thousands, and a flood from it or from one run is refused', async () => {
   const { path, data } = studyWith([]);
   const loaded = await loadStudy(core, path);
-  const app = await trialServer({ loaded, store: new Store(data, loaded.published) });
+  const app = await trialServer({ loaded, store: new Store(data, loaded) });
   // An empty body passes the limits and is then refused, which spares the disk.
   const statusFor = async (token: string) =>
     (

@@ -10,7 +10,8 @@ import { listOf, name, plainWords, utf8Of, whole } from './fields.ts';
 import { MOST_ANSWER_CHARACTERS, MOST_NUMBER, MOST_QUESTIONS } from './steps.ts';
 
 export const RESULT_VERSION = 1;
-export const MOST_RECORDS = 20_000;
+/** More than the largest file can hold, so that no count of adjustments can lose a run. */
+const MOST_RECORDS = 10e6;
 export const MOST_RESULT_FILE_BYTES = 200e6;
 
 /** The frequencies at which fittings are compared. A curve has the left ear's, then the right's. */

@@ -102,7 +102,7 @@ export interface Completion {
 /** What the participant's page loads. */
 export interface PublishedStudy {
   study: Study;
-  /** Changes with anything that participants see or hear, but for the contact. */
+  /** Ties results to the study. */
   digest: string;
   /** The address of each sound, by name. */
   sounds: Record<string, string>;

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import { pagePath } from '../assets.ts';
+import { policyOf } from '../content-policy.ts';
 import { note, numberFrom } from '../options.ts';
 
 const USUAL_PORT = 8080;
@@ -23,8 +24,12 @@ async function serverFor(core: Core, { study, data }: Options) {
     return (await import('../trial/serve-study.ts')).studyServer(core, study, data);
   if (study ?? data) throw new InputError('--study and --data go together.');
   const { default: sirv } = await import('sirv');
+  const files = sirv(pagePath(), { brotli: true, etag: true, dev: true });
+  const policy = policyOf(pagePath('index.html'));
   return {
-    server: createServer(sirv(pagePath(), { brotli: true, etag: true, dev: true })),
+    server: createServer((request, response) =>
+      files(request, response.setHeader('content-security-policy', policy)),
+    ),
     announce: (url: string) => console.log(`Earshot is at ${url}`),
   };
 }

@@ -75,7 +75,7 @@ export async function runPilot(
   const show = (done: number) =>
     process.stderr.isTTY &&
     process.stderr.write(done < participants ? `\r${done} of ${participants}` : '\r\x1b[K');
-  await withStore(new Store(data, loaded.published), async (store) => {
+  await withStore(new Store(data, loaded), async (store) => {
     await pilot(core, loaded, store, participants, show);
     await printReport(store, options);
   });
@@ -97,10 +97,8 @@ export async function importFiles(
   { data, study }: { data: string; study?: string },
 ): Promise<void> {
   const results = (await Promise.all(paths.map((path) => fromFile(path, readResults)))).flat();
-  const published = study ? (await loadStudy(core, study)).published : undefined;
-  await withStore(new Store(data, published), (store) =>
-    console.log(importResults(store, results)),
-  );
+  const loaded = study ? await loadStudy(core, study) : undefined;
+  await withStore(new Store(data, loaded), (store) => console.log(importResults(store, results)));
 }
 
 export function deleteRun(folder: string, participant: string): Promise<void> {
@@ -137,7 +135,7 @@ export async function renderSentences(
   const loaded = await loadStudy(core, path);
   const { renderPresentations } = await import('./presentations.ts');
   await withStore(new Store(data), async (store) => {
-    if (store.digest() !== loaded.published.digest)
+    if (!store.holds(loaded))
       throw new InputError(`${data} holds the results of another study than ${path}.`);
     const { written, skipped } = await renderPresentations(core, loaded, store, out);
     if (skipped > 0) note(`${skipped} sentences are left out: their listeners gave no audiogram.`);

@@ -6,6 +6,7 @@ import {
   Uint8ArrayWriter,
   ZipWriter,
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { POLICY_TAG } from '../content-policy.ts';
 import { builtPath, participantFiles } from './files.ts';
 import type { LoadedStudy } from './study-file.ts';
 
@@ -60,8 +61,11 @@ export async function jatosArchive(loaded: LoadedStudy): Promise<Uint8Array> {
   await add(`${dirName}/study.json`, JSON.stringify(published));
   for (const file of participantFiles(published)) {
     const bytes = await readFile(builtPath(file));
+    // jatos.js runs its plug-ins as inline scripts, which the page's policy would refuse.
     const withJatos = () =>
-      String(bytes).replace('<script', '<script src="jatos.js"></script><script');
+      String(bytes)
+        .replace(POLICY_TAG, '')
+        .replace('<script', '<script src="jatos.js"></script><script');
     await add(`${dirName}/${file}`, file === 'index.html' ? withJatos() : bytes);
   }
   for (const [url, bytes] of own) await add(`${dirName}/${url}`, bytes);

@@ -13,7 +13,7 @@ export async function studyServer(
   folder: string,
 ): Promise<{ server: Server; announce: (url: string) => void }> {
   const loaded = await loadStudy(core, path);
-  const store = new Store(folder, loaded.published);
+  const store = new Store(folder, loaded);
   const { secret, path: secretPath, isNew } = secretIn(folder);
   const { server } = await trialServer({ loaded, store, secret });
   for (const signal of ['SIGINT', 'SIGTERM']) {

@@ -17,6 +17,7 @@ import { csvOf } from '../../trial/analysis/tables.ts';
 import { idFromHash, TOKEN } from '../../trial/saving/identity.ts';
 import { type Receipt, Refusal } from '../../trial/saving/keeper.ts';
 import { pagePath, trialPath } from '../assets.ts';
+import { policyOf } from '../content-policy.ts';
 import { participantFiles, RESEARCHER_FILES } from './files.ts';
 import { importResults } from './import.ts';
 import { summaryOf } from './report.ts';
@@ -27,6 +28,8 @@ import type { LoadedStudy } from './study-file.ts';
 /** Behind a school's router or a reverse proxy, everyone has one address. */
 export const LIMITS = {
   requestBytes: 2e6,
+  /** Anyone can send a run. The researcher can still import a larger one. */
+  runCharacters: 10e6,
   participantRequestsAMinute: 600,
   addressRequestsAMinute: 120_000,
   addressEnrolmentsInTenMinutes: 5000,
@@ -58,10 +61,15 @@ function committer(store: Store): (result: Result) => Promise<Kept> {
     const batch = waiting;
     waiting = [];
     try {
-      store.put(batch.map(({ result }) => result)).forEach((kept, i) => {
-        if (kept instanceof Refusal) batch[i]?.reject(kept);
-        else batch[i]?.resolve(kept);
-      });
+      store
+        .put(
+          batch.map(({ result }) => result),
+          LIMITS.runCharacters,
+        )
+        .forEach((kept, i) => {
+          if (kept instanceof Refusal) batch[i]?.reject(kept);
+          else batch[i]?.resolve(kept);
+        });
     } catch (error) {
       for (const { reject } of batch) reject(error);
     }
@@ -161,7 +169,12 @@ function addFiles(app: FastifyInstance, { loaded, store }: ServerOptions): void 
     });
   }
   for (const [url, bytes] of own) app.get(`/${url}`, (_, reply) => reply.send(bytes));
-  app.get('/study.json', () => ({ ...published, closed: store.simulated() }));
+  // Runs that are under way in browsers are kept under the folder's digest.
+  app.get('/study.json', () => ({
+    ...published,
+    digest: store.digest(),
+    closed: store.simulated(),
+  }));
 }
 
 export async function trialServer(options: ServerOptions): Promise<FastifyInstance> {
@@ -173,16 +186,9 @@ export async function trialServer(options: ServerOptions): Promise<FastifyInstan
   const secure = helmet({
     // Whether the address has HTTPS is for the proxy in front to say.
     strictTransportSecurity: false,
-    contentSecurityPolicy: {
-      useDefaults: false,
-      directives: {
-        defaultSrc: ["'self'"],
-        scriptSrc: ["'self'", "'wasm-unsafe-eval'"],
-        baseUri: ["'none'"],
-        frameAncestors: ["'self'"],
-      },
-    },
+    contentSecurityPolicy: false,
   });
+  const policy = `${policyOf(trialPath('index.html'))}; frame-ancestors 'self'`;
   await app.register(rateLimit, {
     global: !options.simulated,
     max: LIMITS.addressRequestsAMinute,
@@ -190,6 +196,7 @@ export async function trialServer(options: ServerOptions): Promise<FastifyInstan
   });
   app.addHook('onRequest', ({ raw }, reply, done) => {
     reply.header('cache-control', 'no-store');
+    reply.raw.setHeader('content-security-policy', policy);
     secure(raw, reply.raw, () => done());
   });
 

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import Database from 'libsql';
 import type { Result, TrialRecord } from '../../formats/trial/result.ts';
-import type { PublishedStudy, Study } from '../../formats/trial/study.ts';
+import type { Study } from '../../formats/trial/study.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import type { StoredRun } from '../../trial/analysis/flags.ts';
 import { recruitIn } from '../../trial/procedure/session.ts';
 import { GONE, Refusal } from '../../trial/saving/keeper.ts';
+import type { LoadedStudy } from './study-file.ts';
 
 export const DATABASE = 'results.sqlite';
 const VERSION = 1;
-const MOST_RUN_CHARACTERS = 10e6;
 
 const TABLES = `
   CREATE TABLE study (only INTEGER PRIMARY KEY CHECK (only = 1), digest TEXT, content TEXT);
@@ -49,10 +49,10 @@ export class Store {
   /** With a study, the folder is made if need be. It then takes no other while it has results. */
   constructor(
     readonly folder: string,
-    published?: PublishedStudy,
+    private readonly loaded?: LoadedStudy,
   ) {
     const path = join(folder, DATABASE);
-    if (!published && !existsSync(path))
+    if (!loaded && !existsSync(path))
       throw new InputError(`${folder} is not a study's data folder: it has no ${DATABASE}.`);
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -63,10 +63,10 @@ export class Store {
       this.db.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON`);
       const version = () => this.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
-      if (version() === 0 && published) this.inTransaction(() => version() || this.db.exec(TABLES));
+      if (version() === 0 && loaded) this.inTransaction(() => version() || this.db.exec(TABLES));
       if (version() !== VERSION)
         throw new Error(version() ? 'it is from a newer Earshot than this one' : 'it has no study');
-      if (published) this.adopt(published);
+      if (loaded) this.adopt(loaded);
     } catch (cause) {
       if (cause instanceof InputError) throw cause;
       throw new InputError(`Cannot open ${path}: ${(cause as Error).message}`, { cause });
@@ -103,8 +103,14 @@ export class Store {
     return this.get<{ digest: string }>('SELECT digest FROM study')?.digest;
   }
 
-  private adopt({ study, digest }: PublishedStudy): void {
-    if (this.digest() === digest) return;
+  holds({ goesBy }: LoadedStudy): boolean {
+    const digest = this.digest();
+    return !!digest && goesBy(digest, this.study());
+  }
+
+  private adopt(loaded: LoadedStudy): void {
+    if (this.holds(loaded)) return;
+    const { study, digest } = loaded.published;
     this.inTransaction(() => {
       if (this.simulated() !== undefined) {
         throw new InputError(
@@ -142,7 +148,7 @@ export class Store {
       return new Refusal(409, 'A folder holds people or simulated listeners, never both.');
   }
 
-  private putOne(result: Result): Kept | Refusal {
+  private putOne(result: Result, mostCharacters: number): Kept | Refusal {
     const { participant, records } = result;
     const known = this.runOf(participant);
     const refusal = known ? undefined : this.admit(result);
@@ -168,8 +174,8 @@ export class Store {
     if (run.ended) return new Refusal(409, 'The run has already ended.');
     const bodies = fresh.map((record) => JSON.stringify(record));
     run.characters += bodies.reduce((total, { length }) => total + length, 0);
-    if (run.characters > MOST_RUN_CHARACTERS)
-      return new Refusal(413, `A run may hold at most ${MOST_RUN_CHARACTERS / 1e6} MB.`);
+    if (run.characters > mostCharacters)
+      return new Refusal(413, `A run of over ${mostCharacters / 1e6} MB must be sent as a file.`);
 
     const enrol = 'INSERT INTO runs (participant, simulated) VALUES (?, ?)';
     run.number ||= Number(this.run(enrol, participant, Number(result.simulated)).lastInsertRowid);
@@ -185,12 +191,12 @@ export class Store {
   }
 
   /** One transaction for them all. If it throws, none is kept. */
-  put(results: Result[]): (Kept | Refusal)[] {
+  put(results: Result[], mostRunCharacters = Infinity): (Kept | Refusal)[] {
     return this.inTransaction(() => {
       const digest = this.digest();
       return results.map((result) =>
-        result.study === digest
-          ? this.putOne(result)
+        result.study === digest || this.loaded?.goesBy(result.study)
+          ? this.putOne(result, mostRunCharacters)
           : new Refusal(409, 'The results are of another study.'),
       );
     });

@@ -17,6 +17,7 @@ import { checkStudy } from '../../trial/procedure/check.ts';
 import { soundsOf } from '../../trial/sound/inventory.ts';
 import { OWN, ownSound } from '../../trial/sound/material.ts';
 import { readAudio } from '../audio/file.ts';
+import { digestOf, type GoesBy, namesOf } from './digest.ts';
 
 const MOST_SOUND = { megabytes: 20, seconds: 60 };
 const LEAST_SOUND_SECONDS = 0.1;
@@ -25,13 +26,12 @@ const MOST_MEGABYTES = 100;
 
 export interface LoadedStudy {
   published: PublishedStudy;
+  goesBy: GoesBy;
   completion: Completion;
   /** The researcher's sounds, by their address. */
   own: Map<string, Buffer>;
   folder: string;
 }
-
-const sha256 = (content: string | Buffer) => hash('sha256', content);
 
 /** Reads a file, and names it in any message. */
 export async function fromFile<T>(path: string, read: (file: Blob) => Promise<T>): Promise<T> {
@@ -100,10 +100,10 @@ export function loadStudy(core: Core, path: string): Promise<LoadedStudy> {
       );
       if ((total += bytes.length) > MOST_MEGABYTES * 1e6)
         throw new InputError(`The study's sounds are over the limit of ${MOST_MEGABYTES} MB.`);
-      sounds[name] = `own/${sha256(bytes)}.sound`;
+      sounds[name] = `own/${hash('sha256', bytes)}.sound`;
       own.set(sounds[name], bytes);
     }
-    const digest = sha256(JSON.stringify([{ ...study, contact: undefined }, [...own.keys()]]));
-    return { published: { study, digest, sounds }, completion: completionOf(file), own, folder };
+    const published = { study, sounds, digest: digestOf({ study, sounds }) };
+    return { published, goesBy: namesOf(published), completion: completionOf(file), own, folder };
   });
 }

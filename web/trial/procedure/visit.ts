@@ -131,8 +131,10 @@ export class Visit {
 
   /** Every sound of the study is made here, so none escapes the cap. */
   sound(material: Material, { fitting, denoiser }: Aid = {}): Sound {
-    const { loss, volumeDb } = this;
-    return { material, loss, volumeDb, denoiser, fitting: fitting && this.capped(fitting) };
+    const { loss, volumeDb, caps } = this;
+    // If the level was set through an aid that turns sound down, no aid at all can be too loud.
+    const aid = fitting ?? (caps.some((cap) => cap.mostSpeechGainDb < 0) ? NO_AIDS : undefined);
+    return { material, loss, volumeDb, denoiser, fitting: aid && this.capped(aid) };
   }
 
   scene(name: string): Extract<Material, { kind: 'scene' }> {

@@ -35,7 +35,7 @@ export class Courier {
 
   /** Resolves when everything so far is confirmed, or it is stopped. */
   send(records: TrialRecord[]): Promise<void> {
-    this.records.push(...records);
+    for (const record of records) this.records.push(record);
     this.report();
     if (this.confirmed < this.records.length && !this.stopped) this.sending ??= this.deliver();
     return this.sending ?? Promise.resolve();

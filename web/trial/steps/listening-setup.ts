@@ -53,7 +53,7 @@ export function* headphones(visit: Visit): Asking {
     const targets = draws.shuffled(Array.from({ length: HUGGINS.trials }, (_, i) => 1 + (i % 3)));
     for (const [i, target] of targets.entries()) {
       const material = { kind: 'huggins', target, seed: draws.seed(), levelDbSpl } as const;
-      const sound = { ...visit.sound(material), loss: undefined };
+      const sound = { ...visit.sound(material), loss: undefined, fitting: undefined };
       const trial = i + 1;
       const chosen = yield* visit.ask('headphones', {
         sound,
