@@ -2,11 +2,19 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Settings } from '../formats/settings.ts';
 import type { BackendReport } from '../runtime/denoising/backends.ts';
+import { openAudio, presentRateHz } from '../runtime/engine-node.ts';
 import type { EngineStatus } from '../runtime/messages.ts';
 import { closeMicrophone, type Microphone, openMicrophone } from '../runtime/microphone.ts';
 import type { SpectrumFrame, TracePoint } from '../runtime/monitor-layout.ts';
-import { openAudio, Player } from '../runtime/player.ts';
+import { FADE_OUT_MS, Player } from '../runtime/player.ts';
 import { inScene, type Source } from '../runtime/scenes.ts';
+import {
+  afterReport,
+  lightened,
+  NOTHING_SHED,
+  RATE_WITHOUT_TREBLE_HZ,
+  type SheddableStage,
+} from '../runtime/shedding.ts';
 import { predictAgain } from './analysis.ts';
 import {
   change,
@@ -18,11 +26,14 @@ import {
   showError,
   sounds,
   source,
+  tell,
   view,
 } from './state.ts';
 import { text } from './text.ts';
 
 const INTRODUCTION_MS = 4000;
+/** A Bluetooth headset changes its rate a moment after its microphone opens or closes. */
+const DEVICE_SETTLES_MS = 1500;
 export const TRACE_POINTS = 40;
 
 export const playing = signal(false);
@@ -34,10 +45,18 @@ export const trace = signal<TracePoint[]>([]);
 export const backend = signal<BackendReport | 'loading' | undefined>(undefined);
 export const microphone = signal<Microphone | undefined>(undefined);
 export const volumeDb = signal(0);
+export const shedding = signal(NOTHING_SHED);
 
 const mode = setting('mode');
+const isShed = (stage: SheddableStage) => computed(() => shedding.value.stages.includes(stage));
+const [displaysShed, trebleShed] = [isShed('displays'), isShed('treble')];
+const mostStrengthDb = computed(() => shedding.value.mostStrengthDb);
+const wiener = computed(() => shedding.value.wiener);
 const heardSettings = computed(() =>
-  introduced.value ? settings.value : { ...settings.value, mode: 'typical' as const },
+  lightened(introduced.value ? settings.value : { ...settings.value, mode: 'typical' }, {
+    mostStrengthDb: mostStrengthDb.value,
+    wiener: wiener.value,
+  }),
 );
 let typicalVolumeDb = 0;
 let howled = false;
@@ -67,11 +86,61 @@ export function pause(): void {
   // The fade-out still needs the microphone.
   const open = microphone.value;
   if (open)
-    setTimeout(() => microphone.value === open && !playing.value && releaseMicrophone(), 300);
+    setTimeout(
+      () => microphone.value === open && !playing.value && releaseMicrophone(),
+      FADE_OUT_MS,
+    );
+}
+
+/** The next Play opens the device afresh. */
+function closePlayer(): void {
+  const closing = context;
+  starting?.then(
+    (old) => old.close(),
+    () => void closing?.close(),
+  );
+  if (!starting) void closing?.close();
+  context = starting = player.value = status.value = backend.value = undefined;
+}
+
+/** For another rate. The sound fades out, and the new engine fades it in. */
+function reopen(): void {
+  const wasPlaying = playing.value;
+  closePlayer();
+  playing.value = false;
+  if (wasPlaying) play(source.value);
+}
+
+function followDevice(): void {
+  if (!context || trebleShed.value) return;
+  const rateHz = presentRateHz();
+  if (rateHz === context.sampleRate) return;
+  tell(text.listen.rateChanged(rateHz));
+  reopen();
+}
+
+/** Brings back whatever a slow device had to give up. */
+export function restoreStages(): void {
+  // Another denoiser can let more noise through, so the sound fades up again then too.
+  const restart = trebleShed.value || wiener.value;
+  shedding.value = NOTHING_SHED;
+  if (restart) reopen();
+}
+
+function followLoad(load: number): void {
+  const rateHz = context?.sampleRate ?? 0;
+  const before = trebleShed.value;
+  shedding.value = afterReport(shedding.value, load, {
+    settings: settings.value,
+    source: source.value,
+    rateHz,
+  });
+  if (trebleShed.value && !before) reopen();
 }
 
 function onStatus(next: EngineStatus): void {
   status.value = next;
+  if (next.playing) followLoad(next.load);
   if (!player.value?.shouldPlay || next.playing) return;
   pause();
   howled = next.howled;
@@ -79,7 +148,7 @@ function onStatus(next: EngineStatus): void {
 }
 
 function startPlayer(): Promise<Player> {
-  context ??= openAudio();
+  context ??= openAudio('balanced', trebleShed.value ? RATE_WITHOUT_TREBLE_HZ : undefined);
   starting ??= Player.create(context, coreModule, core, sounds.decode, {
     status: onStatus,
     spectrum: (frame) => (spectrum.value = frame),
@@ -89,6 +158,11 @@ function startPlayer(): Promise<Player> {
     unplayable: (error) => {
       pause();
       showError(error);
+    },
+    stuck: () => {
+      pause();
+      closePlayer();
+      showError(text.listen.interrupted);
     },
   }).catch((error: unknown) => {
     starting = undefined;
@@ -113,10 +187,13 @@ async function chooseMicrophone(): Promise<void> {
 async function start(next: Source): Promise<void> {
   playing.value = true;
   predictAgain();
+  const opening = startPlayer();
   const [live] = await Promise.all([
-    startPlayer(),
+    opening,
     next.kind === 'microphone' ? chooseMicrophone() : chooseSource(next),
   ]);
+  // The device's rate may have changed meanwhile, and another start taken over.
+  if (opening !== starting) return;
   player.value = live;
   live.listenTo(microphone.value?.stream);
   await live.update(heardSettings.value, source.value, volumeDb.value);
@@ -138,6 +215,7 @@ function resumed(): Source {
 /** Call it from a user's gesture. */
 export function play(next = resumed()): void {
   howled = false;
+  if (next.kind === 'microphone' && displaysShed.value) restoreStages();
   const wasPlaying = playing.value;
   start(next).catch((error: unknown) => {
     if (!wasPlaying) pause();
@@ -170,4 +248,11 @@ export function chooseScene(scene: Settings['scene']): void {
 effect(() => {
   if (['summary', 'credits', 'benchmark'].includes(view.value)) untracked(pause);
 });
+effect(() => {
+  player.value?.setMonitoring(!displaysShed.value);
+  if (displaysShed.value) [trace.value, spectrum.value] = [[], undefined];
+});
+const followDeviceSoon = () => void setTimeout(followDevice, DEVICE_SETTLES_MS);
+microphone.subscribe(() => context && followDeviceSoon());
+if ('mediaDevices' in navigator) navigator.mediaDevices.ondevicechange = followDeviceSoon;
 effect(() => void player.value?.update(heardSettings.value, source.value, volumeDb.value));

@@ -1,5 +1,6 @@
 // Every word of the interface. To translate Earshot, translate this file and those in text/.
 import type { SettingName } from '../formats/settings.ts';
+import type { SheddableStage } from '../runtime/shedding.ts';
 import { denoising } from './text/denoising.ts';
 import { language, list, number, signed } from './text/format.ts';
 import { measures } from './text/measures.ts';
@@ -58,6 +59,19 @@ export const text = {
     veryQuiet:
       'Very quiet? That is the loss. Do not turn your device up: tick “Even out loudness” instead.',
     tooLoud: 'This would be uncomfortably loud for this listener, so Earshot has turned it down.',
+    tooSlow: (stages: string[]) =>
+      `This device cannot keep up, so Earshot has given up ${list(stages)}. The predictions are still for your settings.`,
+    stages: {
+      denoiser: 'the denoiser (for a Wiener filter)',
+      displays: 'the live displays',
+      treble: 'sound above 12 kHz',
+    } satisfies Record<SheddableStage, string>,
+    stillTooSlow:
+      'The sound may break up on this device. Close other programs, or save the sound under Share.',
+    restore: 'Try everything again',
+    interrupted: 'The sound was interrupted. Press Play to go on.',
+    rateChanged: (hz: number) =>
+      `The sound device has changed its rate, and Earshot has followed. It now plays up to ${number(hz / 2000)} kHz.`,
     captions: 'Captions',
     sounds: {
       music: '[Electronic music]',

@@ -3,12 +3,25 @@ import { assetUrl } from './assets.ts';
 import { PROCESSOR_NAME, type ProcessorOptions } from './messages.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 
-/** Call it within the user's gesture. It takes the device's own rate, or Safari crackles. */
-export function openAudio(latencyHint: AudioContextLatencyCategory = 'balanced'): AudioContext {
-  let context = new AudioContext({ latencyHint });
-  if (context.sampleRate < LOWEST_RATE_HZ || context.sampleRate > HIGHEST_RATE_HZ) {
+const canRunAt = (rateHz: number) => rateHz >= LOWEST_RATE_HZ && rateHz <= HIGHEST_RATE_HZ;
+const USUAL_RATE_HZ = 48000;
+
+/** The rate that `openAudio` would take now. A context keeps its own when the device's changes. */
+export function presentRateHz(): number {
+  const probe = new AudioContext();
+  void probe.close();
+  return canRunAt(probe.sampleRate) ? probe.sampleRate : USUAL_RATE_HZ;
+}
+
+/** Call it within the user's gesture. Safari crackles at any rate but the device's own, the default. */
+export function openAudio(
+  latencyHint: AudioContextLatencyCategory = 'balanced',
+  sampleRate?: number,
+): AudioContext {
+  let context = new AudioContext({ latencyHint, sampleRate });
+  if (!canRunAt(context.sampleRate)) {
     void context.close();
-    context = new AudioContext({ latencyHint, sampleRate: 48000 });
+    context = new AudioContext({ latencyHint, sampleRate: USUAL_RATE_HZ });
   }
   void context.resume();
   return context;

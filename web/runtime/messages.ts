@@ -15,6 +15,7 @@ export type Command =
   | { settings: EngineSettings }
   | { cue: Cue }
   | { playing: boolean }
+  | { monitoring: boolean }
   | { networkPort: MessagePort; kind: NetworkKind }
   | { monitorPort: MessagePort };
 
@@ -30,6 +31,8 @@ export interface EngineStatus {
   networkShare: number;
   /** How far the denoiser has lately turned the sound down. */
   attenuationDb: number;
+  /** The share of real time that the audio thread has worked since the last status. */
+  load: number;
   /** How many `playing` commands this status reflects. */
   commands: number;
 }

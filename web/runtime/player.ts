@@ -1,9 +1,10 @@
 // The live sound, from the page's side: an AudioContext, the worklet and the workers that serve it.
 import { proxy, transfer } from 'comlink';
 import type { Settings } from '../formats/settings.ts';
+import { watchClock } from './clock-watch.ts';
 import type { Core } from './core.ts';
 import { LiveNetwork, type NetworkEvents } from './denoising/live-network.ts';
-import { openAudio, setAudioSession, startEngine } from './engine-node.ts';
+import { setAudioSession, startEngine } from './engine-node.ts';
 import { designOf, engineSettingsOf } from './engine-settings.ts';
 import { hearingOf } from './hearing.ts';
 import { Latest } from './latest.ts';
@@ -20,9 +21,12 @@ export interface PlayerEvents extends NetworkEvents {
   trace: (point: TracePoint) => void;
   /** The sounds could not be had, so what plays is not what was asked for. */
   unplayable: (error: unknown) => void;
+  /** The device has stopped, and would not start again. */
+  stuck: () => void;
 }
 
-export { openAudio };
+/** The engine's fade-out, with room for a slow device. */
+export const FADE_OUT_MS = 300;
 
 export class Player {
   private readonly decks: Latest;
@@ -45,6 +49,7 @@ export class Player {
       this.send({ networkPort, kind }, [networkPort]),
     );
     this.decks = new Latest(events.unplayable);
+    watchClock(context, () => this.shouldPlay, events.stuck);
     node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => {
       if (data.commands < this.commands) return;
       if (!data.playing && data.silent) void context.suspend();
@@ -63,7 +68,10 @@ export class Player {
     const [node] = await Promise.all([
       startEngine(context, { module }),
       Promise.race([live.failed, live.api.setUp(module, context.sampleRate, proxy(decode))]),
-    ]);
+    ]).catch((error: unknown) => {
+      live.terminate();
+      throw error;
+    });
     const player = new Player(context, node, core, live, module, events);
     const { port1, port2 } = new MessageChannel();
     player.send({ monitorPort: port1 }, [port1]);
@@ -116,6 +124,20 @@ export class Player {
     this.input = microphone && this.context.createMediaStreamSource(microphone);
     this.input?.connect(this.node);
     setAudioSession(microphone ? 'play-and-record' : 'playback');
+  }
+
+  /** The spectrum and the trace. */
+  setMonitoring(monitoring: boolean): void {
+    this.send({ monitoring });
+  }
+
+  /** Fades out, and then gives up the device and the workers. */
+  close(): void {
+    this.node.port.onmessage = null;
+    void this.setPlaying(false);
+    this.network.stop();
+    this.live.terminate();
+    setTimeout(() => void this.context.close(), FADE_OUT_MS);
   }
 
   async setPlaying(playing: boolean): Promise<void> {

@@ -84,7 +84,9 @@ class Processor extends AudioWorkletProcessor {
   private tap?: Tap;
   private wantsNetwork = false;
   private microphone = false;
+  private monitoring = true;
   private commands = 0;
+  private busyMs = 0;
   private framesToStatus = 0;
 
   constructor({ processorOptions: { module, use } }: { processorOptions: ProcessorOptions }) {
@@ -109,7 +111,8 @@ class Processor extends AudioWorkletProcessor {
       } else if ('networkPort' in data) {
         this.network?.close();
         this.network = new NetworkExchange(driver.noiseReducer[data.kind](), data.networkPort);
-      } else this.tap = new Tap(data.monitorPort);
+      } else if ('monitoring' in data) this.monitoring = data.monitoring;
+      else this.tap = new Tap(data.monitorPort);
     };
     this.report(driver);
   }
@@ -126,8 +129,10 @@ class Processor extends AudioWorkletProcessor {
       tinnitusLimited: engine.tinnitusLimited(),
       networkShare: driver.noiseReducer.networkShare(),
       attenuationDb: driver.noiseReducer.attenuationDb(),
+      load: this.busyMs / (1000 * STATUS_SECONDS),
       commands: this.commands,
     } satisfies EngineStatus);
+    this.busyMs = 0;
   }
 
   process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
@@ -135,14 +140,17 @@ class Processor extends AudioWorkletProcessor {
     const ears = outputs[0];
     const frames = ears?.[0]?.length;
     if (!driver || !ears || !frames) return true;
+    // A worklet's only clock counts whole milliseconds, which is right on average.
+    const startedMs = Date.now();
     driver.process(frames, inputs[0]?.[0]);
     for (let ear = 0; ear < ears.length; ear++) {
       const from = driver.buffers[OUTPUT.headphones + ear];
       const to = ears[ear];
       if (from && to) for (let t = 0; t < frames; t++) to[t] = from[t] ?? 0;
     }
-    if (driver.playing) this.tap?.add(driver.buffers, frames);
+    if (driver.playing && this.monitoring) this.tap?.add(driver.buffers, frames);
     if (this.wantsNetwork) this.network?.request(this.microphone ? 1 : PLAYBACK_BATCH_FRAMES);
+    this.busyMs += Date.now() - startedMs;
     this.framesToStatus -= frames;
     if (this.framesToStatus <= 0) this.report(driver);
     return true;

@@ -6,7 +6,16 @@ import { type Mode, MODES } from '../../formats/settings.ts';
 import { SCENES } from '../../runtime/scenes.ts';
 import captions from '../../sounds/captions.json';
 import { outcomes, outdated } from '../analysis.ts';
-import { introduced, playing, setVolume, status, togglePlaying, volumeDb } from '../session.ts';
+import {
+  introduced,
+  playing,
+  restoreStages,
+  setVolume,
+  shedding,
+  status,
+  togglePlaying,
+  volumeDb,
+} from '../session.ts';
 import { change, core, listener, modeName, settings, source } from '../state.ts';
 import { text } from '../text.ts';
 import { Slider, Tick } from './controls.tsx';
@@ -81,6 +90,28 @@ const caption = computed(() => {
     : captions[`talker-${voice}`].findLast(({ start }) => start <= seconds)?.text;
 });
 
+const tooSlow = computed(() => {
+  const { stages, exhausted } = shedding.value;
+  return [
+    stages.length > 0 && text.listen.tooSlow(stages.map((stage) => text.listen.stages[stage])),
+    exhausted && text.listen.stillTooSlow,
+  ]
+    .filter(Boolean)
+    .join(' ');
+});
+
+function TooSlow(): JSX.Element {
+  return (
+    <div role="status" class="too-slow">
+      {tooSlow.value && (
+        <p class="hint">
+          {tooSlow.value} <button onClick={restoreStages}>{text.listen.restore}</button>
+        </p>
+      )}
+    </div>
+  );
+}
+
 export function Listening(): JSX.Element {
   const [captioned, setCaptioned] = useState(true);
   const [held, setHeld] = useState({ back: false });
@@ -90,6 +121,7 @@ export function Listening(): JSX.Element {
       <p role="status" class="advice">
         {held.back && settings.value.mode !== 'typical' ? text.listen.volumeHeld : advice.value}
       </p>
+      <TooSlow />
       <div class="row">
         <Slider
           label={text.listen.volume}

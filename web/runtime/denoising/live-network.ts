@@ -35,8 +35,11 @@ export class LiveNetwork {
 
   /** So that it is tried again when it is next chosen or played, but not at every other change. */
   forgetFailure(): void {
-    if (!this.running?.failed) return;
-    this.running.worker.terminate();
+    if (this.running?.failed) this.stop();
+  }
+
+  stop(): void {
+    this.running?.worker.terminate();
     this.running = undefined;
   }
 

@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS } from '../../formats/settings.ts';
 import type { Heard } from '../../formats/trial/result.ts';
 import type { PublishedStudy } from '../../formats/trial/study.ts';
 import { fetchAsset } from '../../runtime/assets.ts';
+import { watchClock } from '../../runtime/clock-watch.ts';
 import type { Core } from '../../runtime/core.ts';
 import { LiveNetwork } from '../../runtime/denoising/live-network.ts';
 import { openAudio, setAudioSession, startEngine } from '../../runtime/engine-node.ts';
@@ -53,6 +54,12 @@ export class Headphones {
       parts.onError(error);
     });
     parts.node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => this.follow(data);
+    // Stopping brings the Play button back, whose gesture wakes the device.
+    watchClock(
+      parts.context,
+      () => !!this.sound.peek(),
+      () => this.stop(),
+    );
   }
 
   /** Fetches everything now, so that the study can go on without a connection. */
