@@ -9,6 +9,7 @@ import {
   select,
   servePage,
   slide,
+  until,
 } from '../../tests/browser/support.ts';
 
 const server = await servePage();
@@ -18,7 +19,7 @@ await page.evaluate(
   'window.AudioContext = class extends AudioContext { constructor(options) { super(options); window.audio = this; } }; 0',
 );
 await button(page, 'Play').click();
-await page.waitForFunction('window.audio.currentTime > 0.2');
+await until(page, 'window.audio.currentTime > 0.2');
 console.log(`${(server.sent.bytes / 1000).toFixed(0)} kB before the first sound`);
 await choose(page, 'With hearing aids');
 await select(page, 'Denoiser', 'neural');

@@ -1,5 +1,5 @@
 // In Chromium: from a key press on a wheel until a tone has moved half of the 3 dB step.
-import { launch, record } from '../../tests/browser/support.ts';
+import { launch, record, until } from '../../tests/browser/support.ts';
 import {
   openStudy,
   press,
@@ -42,8 +42,7 @@ export async function timeControls(): Promise<void> {
   for (let i = 0; i < PRESSES; i++) {
     await record(page, 0.05);
     await page.keyboard.press(i % 2 ? 'ArrowDown' : 'ArrowUp');
-    const heard = await page.waitForFunction(HEARD, undefined, { polling: 100 });
-    delaysMs.push(...((await heard.jsonValue()) as number[]));
+    delaysMs.push(...((await until(page, HEARD)) as number[]));
   }
   const deviceMs = await page.evaluate<number>('1000 * (audio.baseLatency + audio.outputLatency)');
   console.log(

@@ -23,12 +23,12 @@ export function onPath(...programs: string[]): string | undefined {
 }
 
 /** Runs a program with its output showing, and ends this script if it fails. */
-export function run(command: string[], { quiet = false } = {}): void {
+export function run(command: string[], { quiet = false, mayFail = false } = {}): void {
   const [program = '', ...args] = command;
   const { status, error, stdout } = spawnSync(program, args, {
     stdio: ['ignore', quiet ? 'pipe' : 'inherit', 'inherit'],
   });
-  if (status === 0) return;
+  if (status === 0 || mayFail) return;
   if (quiet && !error) process.stderr.write(stdout);
   fail(`${program} failed${error ? `: ${error.message}` : ''}`);
 }

@@ -1,7 +1,6 @@
 // Finds the compilers, or fetches them into the cache.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { announce, cacheDir, fail, onPath, run } from './shell.ts';
 
@@ -116,24 +115,4 @@ export function buildNative(): void {
   const prefix = withGoogleTest();
   announce('Compiling the core and its tests natively');
   build('build/native', prefix, [], ['-DCMAKE_CXX_FLAGS=-O2', '-DCMAKE_C_FLAGS=-O2']);
-}
-
-/** Chromium or Chrome: the one that CHROMIUM names, or one that is installed. */
-export function chromiumPath(): string {
-  const mac = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
-  const find = () =>
-    process.env.CHROMIUM ??
-    onPath('chromium', 'chromium-browser', 'google-chrome') ??
-    [mac].find(existsSync);
-  if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {
-    announce('Installing Chromium');
-    run(['apt-get', 'update'], { quiet: true });
-    run(['apt-get', 'install', '--yes', '--no-install-recommends', 'chromium'], { quiet: true });
-  }
-  const { chromium } = createRequire(import.meta.url)(
-    'playwright-core',
-  ) as typeof import('playwright-core');
-  if (!find() && !existsSync(chromium.executablePath()))
-    run(['npx', 'playwright-core', 'install', 'chromium']);
-  return find() ?? chromium.executablePath();
 }

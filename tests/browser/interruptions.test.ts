@@ -14,6 +14,7 @@ import {
   select,
   servePage,
   value,
+  until,
 } from './support.ts';
 
 const server = await servePage();
@@ -42,7 +43,7 @@ const SLOW_PERMISSION = `{
   };
 }`;
 const tracksAre = (page: Page, states: string) =>
-  page.waitForFunction(`tracks.map((track) => track.readyState).sort().join() === '${states}'`);
+  until(page, `tracks.map((track) => track.readyState).sort().join() === '${states}'`);
 
 test('a microphone that is allowed after it was left is closed again', async () => {
   const { page, close } = await openPage(browser, server.url);
@@ -64,7 +65,7 @@ test('two presses open one microphone, and a view without Pause releases it', as
   await headphones(page).press('Enter');
   await page.evaluate('allow()');
   await tracksAre(page, 'ended,live');
-  await page.waitForFunction('document.activeElement.id === "scene"');
+  await until(page, 'document.activeElement.id === "scene"');
   await button(page, 'Credits').click();
   await tracksAre(page, 'ended,ended');
   await close();
@@ -179,9 +180,9 @@ test('gains edited in the tour are kept, and a link pasted during it ends it', a
 test('the focus stays near a control that disables or removes itself', async () => {
   const { page, close } = await openPage(browser, server.url);
   await button(page, 'Listen with them').press('Enter');
-  await page.waitForFunction('document.activeElement.closest("#aids .fields")');
+  await until(page, 'document.activeElement.closest("#aids .fields")');
   await button(page, 'Projector').press('Enter');
-  await page.waitForFunction('document.activeElement.matches(".view-projector")');
+  await until(page, 'document.activeElement.matches(".view-projector")');
   await close();
 });
 

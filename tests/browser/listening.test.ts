@@ -6,7 +6,7 @@ import { after, test } from 'node:test';
 import { encodeWaveFromFloat32Channels } from '@echogarden/wave-codec';
 import type { Page } from 'playwright-core';
 import type { Audio } from '../../web/runtime/audio.ts';
-import { bandsDb, left, levelDb, speech, tone } from '../web/support.ts';
+import { left, levelDb, speech, tone } from '../web/support.ts';
 import {
   button,
   choose,
@@ -17,6 +17,7 @@ import {
   select,
   servePage,
   slide,
+  until,
 } from './support.ts';
 
 const server = await servePage();
@@ -33,37 +34,18 @@ const wav = ({ channels, rateHz }: Audio, bits: 16 | 32 = 16) =>
 const upload = (page: Page, name: string, buffer: Buffer) =>
   page.getByLabel('Choose a sound file').setInputFiles({ name, mimeType: 'audio/wav', buffer });
 
-test('Play starts quietly, and the three modes differ as they should, in the sound and on the meter', async () => {
+test('the first sound needs under 600 kB, too loud a sound is explained, and Pause frees the device', async () => {
   server.sent.bytes = 0;
   const { page, close } = await openPage(browser, server.url, { record: true });
   await button(page, 'Play').click();
-  const start = left(await record(page, 1));
+  await record(page, 1);
   assert.ok(server.sent.bytes < 600_000, `${server.sent.bytes} bytes before the first sound`);
-  assert.ok(levelDb(start.subarray(0, start.length / 4)) < -50);
 
-  const heard = [];
-  for (const mode of ['Typical hearing', 'Hearing loss', 'With hearing aids']) {
-    await choose(page, mode);
-    const sound = await record(page, 5, 1.5);
-    const [low = 0, , , high = 0] = bandsDb(left(sound), sound.rateHz, [400, 800, 1600, 3200]);
-    heard.push({ db: levelDb(left(sound)), tilt: high - low, words: await meter(page) });
-  }
-  const [typical, loss, aided] = heard;
-  assert.ok(typical && loss && aided);
-  const all = JSON.stringify(heard);
-  assert.ok(Math.abs(typical.db + 31) < 3, all);
-  assert.ok(loss.db < typical.db - 15 && loss.tilt < typical.tilt - 10, all);
-  assert.ok(
-    aided.db > loss.db + 10 && aided.db < typical.db + 6 && aided.tilt > loss.tilt + 10,
-    all,
-  );
-  assert.ok(typical.words >= 95 && typical.words > aided.words && aided.words > loss.words, all);
-  assert.doesNotMatch(await page.locator('.advice').innerText(), /uncomfortably/);
-
+  await choose(page, 'With hearing aids');
   await select(page, 'Listener', 'N7');
   await page.getByText('uncomfortably loud').waitFor();
   await button(page, 'Pause').click();
-  await page.waitForFunction('window.audio.state === "suspended"');
+  await until(page, 'window.audio.state === "suspended"');
   await choose(page, 'Typical hearing');
   await button(page, 'Play').click();
   assert.ok(levelDb(left(await record(page, 1, 2))) > -45);

@@ -3,6 +3,7 @@ import { after, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { readAudio } from '../../web/node/audio/file.ts';
 import { left, levelDb } from '../web/support.ts';
+import { reportingPolicy } from './server.ts';
 import {
   button,
   choose,
@@ -14,6 +15,7 @@ import {
   servePage,
   slide,
   value,
+  until,
 } from './support.ts';
 
 const hostPages: Record<string, string> = {};
@@ -181,18 +183,16 @@ test('the embed code plays inside another page, and the sound can be saved', asy
   const frame = host.page.frameLocator('iframe');
   assert.equal(await frame.getByRole('combobox', { name: 'Listener' }).inputValue(), 'S3');
   await frame.getByRole('button', { name: 'Play' }).click();
-  await host.page
-    .frames()[1]
-    ?.waitForFunction('window.recorded[0].some((x) => Math.abs(x) > 0.01)');
+  await until(
+    host.page.frames()[1] ?? host.page,
+    'window.recorded[0].some((x) => Math.abs(x) > 0.01)',
+  );
   await host.close();
   await close();
 });
 
 test('after one visit it works offline, under a strict content policy, with no other host', async (t) => {
-  const own = await servePage({
-    'content-security-policy':
-      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; media-src blob:",
-  });
+  const own = await servePage(reportingPolicy());
   t.after(own.close);
   const { page, close } = await openPage(browser, own.url, { serviceWorkers: 'allow' });
   const hosts = new Set<string>();
@@ -208,7 +208,7 @@ test('after one visit it works offline, under a strict content policy, with no o
   await button(page, 'Play').click();
   await page.getByText('Shall we catch').waitFor();
   assert.ok((await meter(page)) > 90);
-  assert.deepEqual([...hosts], ['127.0.0.1']);
+  assert.deepEqual([[...hosts], own.violations], [['127.0.0.1'], []]);
   await close();
 });
 

@@ -10,7 +10,7 @@ import { writeWav } from '../../web/node/audio/file.ts';
 import { left, levelDb, tone } from '../web/support.ts';
 import { CODE, exported, LEVEL, parsed, serve, studyWith, succeeds } from '../web/trial/support.ts';
 import { serveJatos } from './jatos.ts';
-import { assertAccessible, button, launch, record } from './support.ts';
+import { assertAccessible, button, launch, record, until } from './support.ts';
 import {
   keys,
   openStudy,
@@ -54,7 +54,8 @@ const responses = async (data: string, kind = 'question') =>
 
 /** Finds the noise in which the ears differ, from the sound itself. */
 async function noiseWithTone(page: Page): Promise<number> {
-  const found = await page.waitForFunction(
+  const found = await until(
+    page,
     `(() => {
     const [left, right] = window.recorded;
     const start = left.findIndex((x) => Math.abs(x) > 1e-3), rate = window.audio.sampleRate;
@@ -65,10 +66,8 @@ async function noiseWithTone(page: Page): Promise<number> {
       return left.slice(from, from + 0.9 * rate).some((x, i) => Math.abs(x - right[from + i]) > 1e-4);
     });
   })()`,
-    undefined,
-    { polling: 200 },
   );
-  const differ = (await found.jsonValue()) as boolean[];
+  const differ = found as boolean[];
   assert.equal(differ.filter(Boolean).length, 1);
   return 1 + differ.indexOf(true);
 }
@@ -245,7 +244,7 @@ describe('a trial', { concurrency: 2 }, () => {
     await page.reload();
     await shows(page, CODE);
     await accessible('the end');
-    assert.deepEqual([...requests], [new URL(server.url).origin]);
+    assert.deepEqual([...requests], [new URL(page.url()).origin]);
     await close();
 
     await server.stop();
@@ -322,11 +321,10 @@ describe('a trial', { concurrency: 2 }, () => {
     await press(page, 'I agree to take part');
     await press(page, 'I have taken them out');
     await press(page, 'Play');
-    await page.waitForFunction('window.recorded[0].length > 0');
-    await page.waitForFunction(
+    await until(page, 'window.recorded[0].length > 0');
+    await until(
+      page,
       'recorded[0].length > (recorded[0].findIndex(Boolean) + 1 || Infinity) + 1.5 * audio.sampleRate',
-      undefined,
-      { polling: 200 },
     );
     const rise = await page.evaluate<number[]>(`(() => {
       const start = recorded[0].findIndex(Boolean), span = Math.round(audio.sampleRate / 10);

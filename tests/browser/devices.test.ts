@@ -1,0 +1,148 @@
+// Devices that change their rate, stop their clock, process the microphone, or are too slow.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { left, levelDb } from '../web/support.ts';
+import {
+  button,
+  choose,
+  launch,
+  openPage,
+  record,
+  select,
+  servePage,
+  slide,
+  until,
+} from './support.ts';
+
+const replaced: Record<string, string> = {};
+const [server, slowServer] = await Promise.all([servePage(), servePage({}, replaced)]);
+const browser = await launch(
+  '--use-fake-device-for-media-stream',
+  '--use-fake-ui-for-media-stream',
+);
+after(async () => {
+  await browser.close();
+  server.close();
+  slowServer.close();
+});
+
+/** An iPhone with a Bluetooth headset, whose rate drops while its microphone is open. */
+const HEADSET = `{
+  navigator.audioSession = { type: 'auto' };
+  window.forcedRates = [];
+  let track;
+  window.AudioContext = class extends AudioContext {
+    constructor(options) {
+      if (options?.sampleRate) forcedRates.push(options.sampleRate);
+      super({ ...options, sampleRate: track?.readyState === 'live' ? 16000 : 48000 });
+    }
+  };
+  const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+  navigator.mediaDevices.getUserMedia = async (wanted) => {
+    const stream = await open(wanted);
+    [track] = stream.getTracks();
+    window.granted = track.getSettings();
+    track.getSettings = () => ({ ...granted, sampleRate: 16000, autoGainControl: true });
+    return stream;
+  };
+}`;
+
+test('the page follows a headset’s rate both ways, and says what the microphone does to the sound', async () => {
+  const { page, close } = await openPage(browser, server.url, { record: true });
+  await page.evaluate(HEADSET);
+  await button(page, 'Play').click();
+  await until(
+    page,
+    'window.audio?.sampleRate === 48000 && navigator.audioSession.type === "playback"',
+  );
+  await choose(page, 'Microphone');
+  await page.getByRole('button', { name: 'I am wearing headphones' }).click();
+  await page.getByText(/keeps its own noise reduction.*telephone quality/).waitFor();
+  await page.getByRole('alert').getByText('plays up to 8 kHz').waitFor();
+  await until(page, 'audio.sampleRate === 16000 && recorded[0].slice(-16000).some(Boolean)');
+  assert.deepEqual(
+    await page.evaluate(
+      '[granted.echoCancellation, granted.noiseSuppression, granted.autoGainControl, navigator.audioSession.type]',
+    ),
+    [false, false, false, 'play-and-record'],
+  );
+
+  await choose(page, 'A scene');
+  await page.getByRole('alert').getByText('plays up to 24 kHz').waitFor();
+  await until(page, 'audio.sampleRate === 48000');
+  assert.ok(levelDb(left(await record(page, 1, 1))) > -45);
+  assert.deepEqual(await page.evaluate('forcedRates'), []);
+  await close();
+});
+
+const FREEZE = 'Object.defineProperty(audio, "state", { value: "running" }).suspend()';
+
+test('a clock that stands still is restarted, or else Play opens the device afresh', async () => {
+  const { page, close } = await openPage(browser, server.url, { record: true });
+  await button(page, 'Play').click();
+  await record(page, 1);
+  await page.evaluate(FREEZE);
+  assert.ok(levelDb(left(await record(page, 0.5))) > -45);
+
+  await page.evaluate(
+    `window.stuck = audio; audio.resume = () => new Promise(() => {}); ${FREEZE}`,
+  );
+  await page.getByRole('alert').getByText('The sound was interrupted').waitFor();
+  await button(page, 'Play').click();
+  await until(page, 'audio !== stuck');
+  assert.ok(levelDb(left(await record(page, 0.5, 1))) > -45);
+  await close();
+});
+
+/** The core takes until the third tick of the clock for each 128 frames: too long, but not at 24 kHz. */
+const SLOW_CORE = `{
+  const get = WebAssembly.Table.prototype.get;
+  WebAssembly.Table.prototype.get = function (index) {
+    const call = get.call(this, index);
+    return call && ((...args) => {
+      const end = Date.now() + 3;
+      const result = call(...args);
+      if (args.length === 3 && args[2] === 128) while (Date.now() < end);
+      return result;
+    });
+  };
+}`;
+
+test('a slow device gives up one stage after another, says so, and never jumps in level', async () => {
+  const worklet = readFileSync('dist/web/worklet.js', 'utf8');
+  replaced['/demo/worklet.js'] = SLOW_CORE + worklet;
+  const { page, close } = await openPage(browser, slowServer.url, { record: true });
+  await select(page, 'Listener', 'normal');
+  await select(page, 'Noise', 'steady');
+  await slide(page, 'Signal-to-noise ratio (SNR)', -15);
+  await select(page, 'Denoiser', 'monaural');
+  await button(page, 'Play').click();
+  await choose(page, 'With hearing aids');
+  const said = page.locator('.too-slow');
+  await said.getByText('given up the denoiser (for a Wiener filter).').waitFor();
+  const sound = await record(page, 2.5);
+  const span = Math.round(sound.rateHz / 10);
+  const levels = Array.from({ length: 25 }, (_, i) =>
+    levelDb(left(sound).subarray(i * span, (i + 1) * span)),
+  );
+  // The noise comes back and is taken down again, by 2 dB in each 0.1 s give or take its own unsteadiness.
+  assert.ok(Math.max(...levels) > Math.min(...levels) + 4, levels.join());
+  assert.ok(
+    levels.every((db, i) => db < (levels[i - 1] ?? db) + 6),
+    levels.join(),
+  );
+
+  await said.getByText('and the live displays.').waitFor();
+  await said.getByText('and sound above 12 kHz.').waitFor();
+  await until(page, '(recorded = [[], []], audio.sampleRate === 24000)');
+  const again = left(await record(page, 2));
+  assert.ok(levelDb(again.subarray(-12000)) > levelDb(again.subarray(0, 2400)) + 15, 'it fades in');
+
+  replaced['/demo/worklet.js'] = worklet;
+  await button(page, 'Try everything again').click();
+  await until(page, 'audio.sampleRate > 24000');
+  await page.getByText('Running on WebAssembly').waitFor();
+  assert.equal(await said.innerText(), '');
+  await close();
+});
