@@ -26,7 +26,7 @@ export interface Contract {
 }
 
 /** ONNX Runtime Web does not give `metadata_props`, which is field 14 of onnx.proto's model. */
-function metadataOf(model: Uint8Array): Map<string | undefined, string | undefined> {
+export function metadataOf(model: Uint8Array): Map<string | undefined, string | undefined> {
   const readEntry = (field: number, entry: string[], reader: PbfReader) => {
     if (field <= 2) entry[field] = reader.readString();
   };
