@@ -1,6 +1,5 @@
 // Bindings for the measures.
 #include "engine/simulated_recording.h"
-#include "listener/level.h"
 #include "predict/audibility.h"
 #include "predict/scorer.h"
 #include "predict/sii.h"
@@ -11,25 +10,8 @@
 namespace earshot::js {
 namespace {
 
-EMSCRIPTEN_DECLARE_VAL_TYPE(RecordingValue);
 EMSCRIPTEN_DECLARE_VAL_TYPE(MeasureRows);
 EMSCRIPTEN_DECLARE_VAL_TYPE(ScoreLists);
-
-Recording toRecording(const val& sound, double pascalsPerUnit) {
-  const auto open = [sound, pascalsPerUnit](size_t ear) {
-    return [sound, pascalsPerUnit, ear, start = size_t{0}](Samples piece) mutable {
-      // The view comes second: reading may call the core, and so move its memory.
-      const val samples = sound.call<val>("read", ear, start, piece.size());
-      view(piece).call<void>("set", samples);
-      std::ranges::fill(piece.subspan(samples["length"].as<size_t>()), 0.0F);
-      start += piece.size();
-      scale(piece, pascalsPerUnit);
-      sanitise(piece, kMaxPascals);
-    };
-  };
-  return {sound["rateHz"].as<size_t>(), sound["channelCount"].as<size_t>(),
-          sound["frames"].as<size_t>(), open};
-}
 
 val describe(const Measure& measure) {
   constexpr std::array kGroups{"intelligibility", "quality", "loudness"};
@@ -94,7 +76,6 @@ double unmaskingDb(const FloatsList& speech, const FloatsList& noise, double noi
 
 EMSCRIPTEN_BINDINGS(prediction) {
   using namespace emscripten;
-  register_type<RecordingValue>("import('../../web/runtime/recording.ts').Recording");
   register_type<MeasureRows>("import('../../web/runtime/measures.ts').MeasureRow[]");
   register_type<ScoreLists>("number[][][]");
   register_optional<RecordingValue>();

@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include "listener/level.h"
+
 namespace earshot::js {
 namespace {
 
@@ -78,12 +80,29 @@ EarFittingValue fromEarFitting(const EarFitting& fitting) {
   return EarFittingValue(value);
 }
 
+Recording toRecording(const val& sound, double pascalsPerUnit) {
+  const auto open = [sound, pascalsPerUnit](size_t ear) {
+    return [sound, pascalsPerUnit, ear, start = size_t{0}](Samples piece) mutable {
+      // The view comes second: reading may call the core, and so move its memory.
+      const val samples = sound.call<val>("read", ear, start, piece.size());
+      view(piece).call<void>("set", samples);
+      std::ranges::fill(piece.subspan(samples["length"].as<size_t>()), 0.0F);
+      start += piece.size();
+      scale(piece, pascalsPerUnit);
+      sanitise(piece, kMaxPascals);
+    };
+  };
+  return {sound["rateHz"].as<size_t>(), sound["channelCount"].as<size_t>(),
+          sound["frames"].as<size_t>(), open};
+}
+
 EMSCRIPTEN_BINDINGS(values) {
   using emscripten::register_type;
   register_type<AudiogramValue>("import('../../web/formats/listener.ts').Audiogram");
   register_type<ListenerValue>("import('../../web/formats/listener.ts').Listener");
   register_type<EarFittingValue>("import('../../web/formats/fitting.ts').EarFitting");
   register_type<FittingValue>("import('../../web/formats/fitting.ts').Fitting");
+  register_type<RecordingValue>("import('../../web/runtime/recording.ts').Recording");
   emscripten::register_optional<ListenerValue>();
   emscripten::register_optional<FittingValue>();
 }

@@ -12,6 +12,10 @@ export function trialPath(file = ''): string {
   return pagePath(`../trial/${file}`);
 }
 
+export function readShipped(file: string): Promise<Uint8Array> {
+  return readFile(pagePath(file));
+}
+
 export async function loadCore(): Promise<Core> {
   return instantiateCore(await WebAssembly.compile(await readFile(pagePath('core.wasm'))));
 }

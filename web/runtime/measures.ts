@@ -1,6 +1,7 @@
-// The core's table of measures, and the names by which their values are asked for.
+// The tables of measures, and the names by which their values are asked for.
 import type { Core } from './core.ts';
 import { InputError } from './input-error.ts';
+import { MODEL_MEASURES, type ModelMeasure } from './model-measures.ts';
 
 export interface MeasureRow {
   name: string;
@@ -19,6 +20,8 @@ export interface MeasureRow {
 export interface Metric extends Omit<MeasureRow, 'parts'> {
   /** The measure that it comes from, in the core's table. */
   row: number;
+  /** Instead, for a measure that needs a model. */
+  model?: ModelMeasure;
   /** Its place among that measure's values. */
   index: number;
   /** The metrics that are reported with it. */
@@ -30,8 +33,8 @@ export const WORDS = 'words';
 
 const tables = new WeakMap<Core, Metric[]>();
 
-function readTable(core: Core): Metric[] {
-  return core.measures().flatMap((measure, row) => {
+function withParts(measures: (MeasureRow & Pick<Metric, 'model'>)[]): Metric[] {
+  return measures.flatMap((measure, row) => {
     const parts = measure.parts.split(' ').filter(Boolean);
     const own = { ...measure, row, index: 0, parts };
     return [
@@ -42,9 +45,11 @@ function readTable(core: Core): Metric[] {
   });
 }
 
-/** Every measure, each followed by its parts. */
+export const MODEL_METRICS = withParts(MODEL_MEASURES.map((model) => ({ ...model, model })));
+
+/** Every measure of the core, each followed by its parts. */
 export function metricsOf(core: Core): Metric[] {
-  const table = tables.get(core) ?? readTable(core);
+  const table = tables.get(core) ?? withParts(core.measures());
   tables.set(core, table);
   return table;
 }
@@ -56,28 +61,37 @@ export function mainMetricsOf(core: Core): Metric[] {
 
 export function metricNamed(core: Core, text: string): Metric {
   const name = text.trim().toLowerCase();
-  const metric = metricsOf(core).find((row) => row.name === name);
+  const metrics = [...metricsOf(core), ...MODEL_METRICS];
+  const metric = metrics.find((row) => row.name === name);
   if (metric) return metric;
   const why = name === 'pesq' ? ': its licence keeps it out of Earshot' : '';
-  const names = mainMetricsOf(core).map((row) => row.name);
+  const names = metrics.flatMap((row) => (row.index === 0 ? row.name : []));
   throw new InputError(`There is no metric "${name}"${why}. Choose from ${names.join(', ')}.`);
 }
 
-/** The metrics that these names ask for, each once, with their parts. `all` asks for every one. */
-export function metricsNamed(core: Core, names: string[], { withReference = true } = {}): Metric[] {
+/** The metrics that these names ask for, each once, with their parts. `all` is the core's. */
+export function metricsNamed(
+  core: Core,
+  names: string[],
+  { withReference = true, withWords = false } = {},
+): Metric[] {
   const all = mainMetricsOf(core).filter(({ needsReference }) => withReference || !needsReference);
   const asked = names.flatMap((name) =>
     name.trim().toLowerCase() === 'all' ? all : metricNamed(core, name),
   );
-  const lacking = asked.filter(({ needsReference }) => needsReference && !withReference);
+  const lacking = asked.filter(
+    ({ needsReference, model }) =>
+      needsReference && !withReference && !(withWords && model?.takesWords),
+  );
   if (lacking.length > 0) {
+    const words = lacking.every(({ model }) => model?.takesWords) ? ', or give its words' : '';
     throw new InputError(
-      `${lacking.map(({ name }) => name).join(' and ')} cannot be computed without the clean speech: give it as the reference (--reference).`,
+      `${lacking.map(({ name }) => name).join(' and ')} cannot be computed without the clean speech: give it as the reference (--reference)${words}.`,
     );
   }
-  const withParts = asked.flatMap((metric) => [
+  const wanted = asked.flatMap((metric) => [
     metric,
     ...metric.parts.map((name) => metricNamed(core, name)),
   ]);
-  return [...new Set(withParts)];
+  return [...new Set(wanted)];
 }

@@ -1,4 +1,4 @@
-// Scores by the core's measures, for the better ear.
+// Scores by any measure, for the better ear.
 import type { Words } from '#core';
 import type { Audiogram, Listener } from '../formats/listener.ts';
 import type { Audio } from './audio.ts';
@@ -6,6 +6,7 @@ import type { Core } from './core.ts';
 import { InputError } from './input-error.ts';
 import { levelsOf } from './levels.ts';
 import { type Metric, metricNamed, WORDS } from './measures.ts';
+import type { ModelMeasure, Models } from './model-measures.ts';
 import { type Recording, recordingOf, secondsOf } from './recording.ts';
 
 /** The core holds one ear's two sounds, at up to 32 kHz. */
@@ -18,6 +19,8 @@ export interface Comparison {
   processed: Audio | Recording;
   listener: Listener;
   pascalsPerUnit: number;
+  /** The words that were spoken, where they are known. */
+  said?: string;
 }
 
 interface EarScore {
@@ -29,6 +32,14 @@ interface EarScore {
   ear: number;
 }
 
+function checkLengths({ processed, reference = processed }: Comparison): void {
+  if ([reference, processed].some((x) => secondsOf(recordingOf(x)) > 60 * LONGEST_SCORED_MINUTES)) {
+    throw new InputError(
+      `Sounds over ${LONGEST_SCORED_MINUTES} minutes cannot be scored. Split them.`,
+    );
+  }
+}
+
 /**
  * For each row of the core's table, a score for each ear that has enough of the reference. Ears
  * that are alike give one, and so does a measure that joins them.
@@ -37,11 +48,7 @@ function scoreEars(core: Core, rows: number[], sounds: Comparison): EarScore[][]
   const { listener, pascalsPerUnit } = sounds;
   const processed = recordingOf(sounds.processed);
   const reference = sounds.reference && recordingOf(sounds.reference);
-  if ([reference ?? processed, processed].some((x) => secondsOf(x) > 60 * LONGEST_SCORED_MINUTES)) {
-    throw new InputError(
-      `Sounds over ${LONGEST_SCORED_MINUTES} minutes cannot be scored. Split them.`,
-    );
-  }
+  checkLengths(sounds);
   return core.scoreEars(rows, reference, processed, pascalsPerUnit, listener).map((ears) =>
     ears.flatMap((values, ear) => {
       const [value] = values;
@@ -94,6 +101,8 @@ export function valuesOf(
 ): (number | undefined)[] {
   if (!sounds.reference && metrics.some(({ needsReference }) => needsReference))
     throw new InputError('The measure needs the clean speech as a reference.');
+  const modelled = metrics.find(({ model }) => model);
+  if (modelled) throw new InputError(`${modelled.name} needs a model, which is not loaded here.`);
   const rows = [...new Set(metrics.map(({ row }) => row))];
   const scores = scoreEars(core, rows, sounds);
   return metrics.map(({ name, row, index, isDistance }) => {
@@ -104,14 +113,32 @@ export function valuesOf(
   });
 }
 
+/** As `valuesOf`, for the measures that need a model too. */
+export async function valuesWithModels(
+  core: Core,
+  metrics: Metric[],
+  sounds: Comparison,
+  models: Models,
+  remark: (text: string) => void,
+): Promise<(number | undefined)[]> {
+  const plain = metrics.filter(({ model }) => !model);
+  const values = valuesOf(core, plain, sounds);
+  const asked = [...new Set(metrics.flatMap(({ model }) => model ?? []))];
+  const modelled = new Map<ModelMeasure, number[]>();
+  for (const row of asked) modelled.set(row, await row.score(core, sounds, models, remark, asked));
+  return metrics.map((metric) =>
+    metric.model ? modelled.get(metric.model)?.[metric.index] : values[plain.indexOf(metric)],
+  );
+}
+
 /** Why these metrics have no value. */
 export function refusal(core: Core, metrics: Metric[], { reference }: Comparison): InputError {
-  const compared = metrics.some(({ needsReference }) => needsReference);
+  const compared = reference && metrics.some(({ needsReference }) => needsReference);
   const names = metrics.filter(({ index }, i) => index === 0 || i === 0).map(({ name }) => name);
   if (!compared)
     return new InputError(`The clip is too short for ${names.join(', ')}: give half a second.`);
   return new InputError(
-    reference && levelsOf(core, reference).rms === 0
+    levelsOf(core, reference).rms === 0
       ? 'The reference is silent, so there is nothing to understand.'
       : `The clip is too short for ${names.join(', ')}, or is not speech: the two files must share about half a second of audible speech.`,
   );
@@ -122,8 +149,8 @@ export function scoreAll(
   core: Core,
   metrics: Metric[],
   sounds: Comparison,
+  values = valuesOf(core, metrics, sounds),
 ): Record<string, number> {
-  const values = valuesOf(core, metrics, sounds);
   const missing = metrics.filter((_, i) => values[i] === undefined);
   if (missing.length > 0) throw refusal(core, missing, sounds);
   return Object.fromEntries(metrics.map(({ name }, i) => [name, values[i] ?? NaN]));

@@ -1,20 +1,26 @@
 // Scores one pair of files for each message.
 import { parentPort, workerData } from 'node:worker_threads';
 import { InputError } from '../../runtime/input-error.ts';
-import { metricNamed } from '../../runtime/measures.ts';
-import { refusal, valuesOf } from '../../runtime/score.ts';
+import { metricNamed, metricsNamed } from '../../runtime/measures.ts';
+import { refusal, valuesWithModels } from '../../runtime/score.ts';
 import { loadCore } from '../assets.ts';
+import { modelsFor } from '../models.ts';
 import { type FilePair, lengthAdvice, withComparison } from '../scoring.ts';
-import type { Outcome } from './jobs.ts';
+import type { Outcome, Task } from './jobs.ts';
 
 const core = await loadCore();
-const metrics = (workerData as string[]).map((name) => metricNamed(core, name));
+const task = workerData as Task;
+const metrics = task.metrics.map((name) => metricNamed(core, name));
+const models = modelsFor(task);
 
 async function outcomeOf(pair: FilePair): Promise<Outcome> {
   const notes: string[] = [];
   try {
-    return await withComparison(core, pair, notes.push.bind(notes), (sounds) => {
-      const values = valuesOf(core, metrics, sounds);
+    // One row of a table may lack what the others have.
+    metricsNamed(core, task.metrics, { withReference: !!pair.reference, withWords: !!pair.said });
+    return await withComparison(core, pair, notes.push.bind(notes), async (sounds) => {
+      const remark = (text: string) => notes.push(`${pair.file}: ${text}`);
+      const values = await valuesWithModels(core, metrics, sounds, models, remark);
       const missing = metrics.filter((_, i) => values[i] === undefined);
       notes.push(...lengthAdvice(metrics, sounds.processed));
       return { values, notes, error: missing[0] ? refusal(core, missing, sounds).message : '' };

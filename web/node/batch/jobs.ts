@@ -10,6 +10,7 @@ export interface Entry {
   signal: string;
   file: string;
   reference?: string;
+  said?: string;
   /** Thresholds; or a preset's name, or an audiogram file's path. */
   listener?: Listener | string;
   calibration?: Calibration;
@@ -21,8 +22,15 @@ export interface Job {
   signal: string;
   /** The files, or why they cannot be scored. */
   work: FilePair | string;
-  /** Changes when either file, the listener or the level does. */
+  /** Changes when either file, the words, the listener or the level does. */
   fingerprint: string;
+}
+
+/** What every thread is told. */
+export interface Task {
+  metrics: string[];
+  /** The recogniser's folder, where a metric needs it. */
+  recogniser?: string;
 }
 
 export interface Outcome {

@@ -34,6 +34,7 @@ export function readManifest(core: Core, path: string): Promise<Entry[]> {
         signal: row.text('signal') || withoutExtension(file) || row.place,
         file: located(file) ?? '',
         reference: located(row.text('reference')),
+        said: row.text('words') || undefined,
         listener: findRow(presets, listener) >= 0 ? listener : located(listener),
         calibration: calibrationOf(row),
         fault: file ? undefined : `${row.place} names no file.`,

@@ -1,17 +1,17 @@
 // Scores jobs on several threads.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Job, Outcome } from './jobs.ts';
+import type { Job, Outcome, Task } from './jobs.ts';
 
 /** `take` gets the outcomes in the jobs' order, so that the results do not depend on timing. */
 export async function scoreInParallel(
   jobs: Job[],
-  metrics: string[],
+  task: Task,
   threads: number,
   take: (job: Job, outcome: Outcome) => void,
 ): Promise<void> {
   const failed = (error: string): Outcome => ({
-    values: metrics.map(() => undefined),
+    values: task.metrics.map(() => undefined),
     error,
     notes: [],
   });
@@ -28,7 +28,7 @@ export async function scoreInParallel(
         if (typeof job.work === 'string') outcome = failed(job.work);
         else {
           worker ??= new Worker(new URL('batch-worker.js', import.meta.url), {
-            workerData: metrics,
+            workerData: task,
           });
           worker.postMessage(job.work);
           try {

@@ -11,6 +11,7 @@ import {
   listenerFrom,
   type ListenerOptions,
 } from '../options.ts';
+import { checkedFolder, type RecogniserOptions } from '../recogniser.ts';
 import type { FilePair } from '../scoring.ts';
 import { CLARITY_FULL_SCALE_DB_SPL, withClarityListeners } from './clarity-listeners.ts';
 import { readFolders } from './folders.ts';
@@ -20,7 +21,7 @@ import { scoreInParallel } from './pool.ts';
 import { Progress } from './progress.ts';
 import { printedResults, resumedResults } from './results.ts';
 
-export interface BatchOptions extends ListenerOptions, LevelOptions {
+export interface BatchOptions extends ListenerOptions, LevelOptions, RecogniserOptions {
   reference?: string;
   listeners?: string;
   metric: string;
@@ -29,7 +30,11 @@ export interface BatchOptions extends ListenerOptions, LevelOptions {
   shard?: Shard;
   /** `--level` was typed, and is not just its default. */
   levelGiven: boolean;
+  jobsGiven?: boolean;
 }
+
+/** By default, since each has a recogniser of its own in memory. */
+const MOST_RECOGNISER_THREADS = 4;
 
 function statsOf(path?: string) {
   try {
@@ -40,7 +45,11 @@ function statsOf(path?: string) {
   }
 }
 
-async function entriesOf(core: Core, input: string, options: BatchOptions): Promise<Entry[]> {
+export async function entriesOf(
+  core: Core,
+  input: string,
+  options: BatchOptions,
+): Promise<Entry[]> {
   const isFolder = statsOf(input)?.isDirectory();
   if (!isFolder && options.reference)
     throw new InputError('--reference goes with a folder. A manifest has a reference column.');
@@ -52,14 +61,14 @@ async function entriesOf(core: Core, input: string, options: BatchOptions): Prom
   return options.listeners ? withClarityListeners(entries, options.listeners) : entries;
 }
 
-function fingerprintOf({ file, reference, listener, calibration }: FilePair): string {
+function fingerprintOf({ file, reference, said, listener, calibration }: FilePair): string {
   const files = [file, reference].map(statsOf).map((stats) => [stats?.size, stats?.mtimeMs]);
-  const content = JSON.stringify([files, listener, calibration]);
+  const content = JSON.stringify([files, listener, calibration, ...(said ? [said] : [])]);
   // The letter keeps a spreadsheet from reading it as a number.
   return `h${createHash('sha256').update(content).digest('hex').slice(0, 12)}`;
 }
 
-async function jobsOf(core: Core, entries: Entry[], options: BatchOptions): Promise<Job[]> {
+export async function jobsOf(core: Core, entries: Entry[], options: BatchOptions): Promise<Job[]> {
   const usual = await listenerFrom(core, options);
   const fullScale =
     options.fullScale ??
@@ -83,7 +92,7 @@ async function jobsOf(core: Core, entries: Entry[], options: BatchOptions): Prom
       fault ??
       (listener instanceof InputError
         ? listener.message
-        : { file, reference, listener, calibration });
+        : { file, reference, said: entry.said, listener, calibration });
     jobs.push({ signal, work, fingerprint: typeof work === 'string' ? '' : fingerprintOf(work) });
   }
   return jobs;
@@ -92,13 +101,19 @@ async function jobsOf(core: Core, entries: Entry[], options: BatchOptions): Prom
 export async function runBatch(core: Core, input: string, options: BatchOptions): Promise<void> {
   const entries = await entriesOf(core, input, options);
   const withReference = !!options.reference || entries.some(({ reference }) => reference);
-  const metrics = metricsNamed(core, options.metric.split(','), { withReference }).map(
-    ({ name }) => name,
-  );
+  const withWords = entries.some(({ said }) => said);
+  const asked = metricsNamed(core, options.metric.split(','), { withReference, withWords });
+  const metrics = asked.map(({ name }) => name);
   const jobs = await jobsOf(
     core,
     options.shard ? inShard(entries, options.shard) : entries,
     options,
+  );
+  const recognises = asked.some(({ model }) => model?.needsRecogniser);
+  const recogniser = recognises ? await checkedFolder(options) : undefined;
+  const threads = Math.min(
+    options.jobs,
+    recognises && !options.jobsGiven ? MOST_RECOGNISER_THREADS : Infinity,
   );
   const results = options.out
     ? await resumedResults(options.out, metrics, jobs)
@@ -107,7 +122,7 @@ export async function runBatch(core: Core, input: string, options: BatchOptions)
   const progress = new Progress(results.pending.length);
   const noted = new Set<string>();
   let failures = 0;
-  await scoreInParallel(results.pending, metrics, options.jobs, (job, outcome) => {
+  await scoreInParallel(results.pending, { metrics, recogniser }, threads, (job, outcome) => {
     results.add(job, outcome);
     for (const note of outcome.notes) {
       if (!noted.has(note)) progress.say(`Note: ${note}`);

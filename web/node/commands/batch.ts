@@ -4,7 +4,7 @@ import type { Core } from '../../runtime/core.ts';
 import type { Shard } from '../batch/jobs.ts';
 import type { BatchOptions } from '../batch/run.ts';
 import { addLevelOptions, listenerHelp, numberFrom, pickOption } from '../options.ts';
-import { metricOption } from '../scoring.ts';
+import { addRecogniserOptions, metricOption } from '../scoring.ts';
 
 function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -18,7 +18,7 @@ export function addBatch(program: Command, core: Core): void {
     .description('score many sounds, on all cores, into CSV')
     .argument(
       '<input>',
-      'a folder of sounds, or a table with the columns file and any of signal, reference, listener, level and full_scale',
+      'a folder of sounds, or a table with the columns file and any of signal, reference, words, listener, level and full_scale',
     )
     .option('--reference <folder>', "the clean speech, under the sounds' own names or Clarity's")
     .addOption(metricOption(core))
@@ -31,12 +31,13 @@ export function addBatch(program: Command, core: Core): void {
         "a Clarity challenge's listeners, found by each sound's name; --full-scale is then 100",
       ).conflicts('listener'),
     );
-  addLevelOptions(command, "reference's (or else the file's)")
+  addLevelOptions(addRecogniserOptions(command), "reference's (or else the file's)")
     .option('--jobs <n>', 'threads', numberFrom(1, 1024, { whole: true }), availableParallelism())
     .option('--shard <I/N>', 'score only the Ith of N equal shares, counting from 1', parseShard)
     .action(async (input: string, options: BatchOptions) => {
       const { runBatch } = await import('../batch/run.ts');
       const levelGiven = command.getOptionValueSource('level') === 'cli';
-      await runBatch(core, input, { ...options, levelGiven });
+      const jobsGiven = command.getOptionValueSource('jobs') === 'cli';
+      await runBatch(core, input, { ...options, levelGiven, jobsGiven });
     });
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
 import { metricsNamed, WORDS } from '../../runtime/measures.ts';
-import { scoreAll } from '../../runtime/score.ts';
+import { scoreAll, valuesWithModels } from '../../runtime/score.ts';
+import { modelsFor } from '../models.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -13,23 +14,33 @@ import {
   pickOption,
   printJson,
 } from '../options.ts';
-import { lengthAdvice, metricOption, withComparison } from '../scoring.ts';
+import type { RecogniserOptions } from '../recogniser.ts';
+import {
+  addRecogniserOptions,
+  lengthAdvice,
+  metricOption,
+  parseWords,
+  withComparison,
+} from '../scoring.ts';
 
-interface Options extends ListenerOptions, LevelOptions {
+interface Options extends ListenerOptions, LevelOptions, RecogniserOptions {
   reference?: string;
+  words?: string;
   metric: string;
   json?: boolean;
 }
 
 async function scoreFile(core: Core, file: string, options: Options): Promise<void> {
-  const { reference } = options;
+  const { reference, words: said } = options;
   const metrics = metricsNamed(core, options.metric.split(','), {
     withReference: reference !== undefined,
+    withWords: said !== undefined,
   });
   const listener = await listenerFrom(core, options);
-  const pair = { file, reference, listener, calibration: calibrationFrom(options) };
-  const scores = await withComparison(core, pair, note, (sounds) => {
-    const values = scoreAll(core, metrics, sounds);
+  const pair = { file, reference, said, listener, calibration: calibrationFrom(options) };
+  const scores = await withComparison(core, pair, note, async (sounds) => {
+    const found = await valuesWithModels(core, metrics, sounds, modelsFor(options), note);
+    const values = scoreAll(core, metrics, sounds, found);
     lengthAdvice(metrics, sounds.processed).forEach(note);
     return values;
   });
@@ -44,10 +55,11 @@ export function addScore(program: Command, core: Core): void {
     .description("predict a sound's intelligibility, quality or loudness, for the better ear")
     .argument('<file>', "the sound at the ear: an aid's output, not the simulator's")
     .option('--reference <file>', 'the clean speech')
+    .option('--words <text>', 'what was said, for asr-words', parseWords)
     .addOption(metricOption(core))
     .option('--listener <listener>', listenerHelp(core), 'normal')
     .addOption(pickOption());
-  addLevelOptions(command, "reference's (or else the file's)")
+  addLevelOptions(addRecogniserOptions(command), "reference's (or else the file's)")
     .option('--json', 'print one JSON object')
     .action((file: string, options: Options) => scoreFile(core, file, options));
 }

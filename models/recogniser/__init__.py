@@ -1,0 +1,1 @@
+"""Whisper as ONNX graphs that hold no weights."""

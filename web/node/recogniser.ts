@@ -1,0 +1,113 @@
+// Finds the recogniser's files: in the user's folder, in the cache, or with permission at the hub.
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync, openAsBlob } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { InputError } from '../runtime/input-error.ts';
+import { download } from '../runtime/recognition/download.ts';
+import {
+  faultOf,
+  filesOf,
+  HUB,
+  type HubFile,
+  megabytesOf,
+  type Model,
+  readModel,
+  type Shipped,
+  wrongFile,
+} from '../runtime/recognition/model.ts';
+import { Recogniser } from '../runtime/recognition/recogniser.ts';
+import { readShipped } from './assets.ts';
+import { refusal, regularFile, writeWhole } from './files.ts';
+import { loadOnnxRuntime } from './onnx-runtime.ts';
+
+export interface RecogniserOptions {
+  /** A folder with the hub's files. */
+  recogniser?: string;
+  allowDownload?: boolean;
+}
+
+function cacheOf({ repository }: Model): string {
+  const { EARSHOT_CACHE, XDG_CACHE_HOME } = process.env;
+  const root = EARSHOT_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'earshot');
+  return join(root, 'models', repository);
+}
+
+function hubAddress(): string {
+  const hub = (process.env.HF_ENDPOINT || HUB).replace(/\/+$/, '');
+  if (/^https?:/.test(hub) && URL.canParse(hub)) return hub;
+  throw new InputError('HF_ENDPOINT must be an http or https address.');
+}
+
+/** A piece at a time, so that the weights are in memory no more often than they must be. */
+async function faultIn(path: string, file: HubFile): Promise<string | undefined> {
+  const { size } = await regularFile(path);
+  return faultOf(file, size, async () => {
+    const hash = createHash('sha256');
+    for await (const piece of createReadStream(path)) hash.update(piece as Buffer);
+    return hash.digest('hex');
+  });
+}
+
+async function check(folder: string, model: Model, file: HubFile): Promise<void> {
+  const path = join(folder, file.name);
+  const fault = await faultIn(path, file).catch((error: unknown) => {
+    throw refusal(`read ${path}`, error);
+  });
+  const advice = folder === cacheOf(model) ? ' --allow-download replaces it.' : '';
+  if (fault) throw new InputError(wrongFile(model, path, fault) + advice);
+}
+
+async function fetchInto(folder: string, model: Model, file: HubFile): Promise<void> {
+  const hub = hubAddress();
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw refusal(`make ${folder}`, error);
+  });
+  let [received, shownTenths] = [0, 0];
+  const { whole } = await download(hub, model, file, (bytes) => {
+    const tenths = Math.floor((10 * (received += bytes)) / file.bytes);
+    if (tenths > shownTenths && file === model.weights)
+      console.error(`Downloading ${model.repository} from ${new URL(hub).host}: ${10 * tenths}%`);
+    shownTenths = tenths;
+  });
+  await writeWhole(join(folder, file.name), [whole]);
+}
+
+/** The folder that has the files. Only the cache is ever downloaded into. */
+async function folderFor(model: Model, options: RecogniserOptions): Promise<string> {
+  if (options.recogniser !== undefined) return options.recogniser;
+  const folder = cacheOf(model);
+  for (const file of filesOf(model)) {
+    if (options.allowDownload)
+      await check(folder, model, file).catch(() => fetchInto(folder, model, file));
+    else if (!existsSync(join(folder, file.name))) {
+      throw new InputError(
+        `This needs the speech recogniser ${model.repository}. Give --allow-download to fetch its ${megabytesOf(model)} MB from ${new URL(hubAddress()).host} once, or --recogniser with a folder that has ${model.weights.name} and ${model.vocabulary.name}.`,
+      );
+    }
+  }
+  return folder;
+}
+
+/** For threads that each load the recogniser: any download or refusal comes once, before them. */
+export async function checkedFolder(options: RecogniserOptions): Promise<string> {
+  const model = await readModel(readShipped);
+  const folder = await folderFor(model, options);
+  for (const file of filesOf(model)) await check(folder, model, file);
+  return folder;
+}
+
+export async function loadRecogniser(
+  options: RecogniserOptions,
+  shipped: Shipped = readShipped,
+): Promise<Recogniser> {
+  const model = await readModel(shipped);
+  const folder = await folderFor(model, options);
+  const ort = await loadOnnxRuntime();
+  return Recogniser.load(ort, shipped, model, async (file) => {
+    await check(folder, model, file);
+    const path = join(folder, file.name);
+    return { whole: await readFile(path), kept: await openAsBlob(path) };
+  });
+}

@@ -1,0 +1,51 @@
+// Fetches the recogniser's files from the hub, once the user has agreed.
+import { InputError } from '../input-error.ts';
+import { type HubFile, type Model, openChecked, type Opened } from './model.ts';
+
+const MOST_SILENCE_MS = 60_000;
+
+/** The whole file, checked. `progress` gets the size of each part as it comes. */
+export async function download(
+  hub: string,
+  model: Model,
+  file: HubFile,
+  progress: (bytes: number) => void,
+): Promise<Opened> {
+  const url = `${hub}/${model.repository}/resolve/${model.revision}/${file.name}`;
+  const stop = new AbortController();
+  const watch = () =>
+    setTimeout(() => stop.abort(new Error('nothing came for a minute')), MOST_SILENCE_MS);
+  let watching = watch();
+  try {
+    const response = await fetch(url, {
+      signal: stop.signal,
+      credentials: 'omit',
+      referrerPolicy: 'no-referrer',
+    });
+    if (!response.ok) throw new Error(`it answered with status ${response.status}`);
+    let received = 0;
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform(part, next) {
+        received += part.length;
+        if (received > file.bytes) stop.abort(new Error('it sent too much'));
+        clearTimeout(watching);
+        watching = watch();
+        progress(part.length);
+        next.enqueue(part);
+      },
+    });
+    const content = await new Response(response.body?.pipeThrough(counter)).blob();
+    return await openChecked(model, file, content);
+  } catch (error) {
+    // The Fetch standard has every network error be a TypeError, with no useful message.
+    const cause = (stop.signal.aborted ? stop.signal.reason : error) as Error;
+    const why = cause instanceof TypeError ? 'the connection failed' : cause.message;
+    throw new InputError(
+      `The recogniser could not be downloaded from ${new URL(hub).host}: ${why.replace(/\.$/, '')}.`,
+      { cause },
+    );
+  } finally {
+    clearTimeout(watching);
+    stop.abort();
+  }
+}
