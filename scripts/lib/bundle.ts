@@ -153,7 +153,8 @@ export async function buildPage(): Promise<void> {
 
   for (const file of ['web/app/index.html', 'web/app/icon.svg', 'build/wasm/core.wasm'])
     cpSync(file, join(PAGE, basename(file)));
-  for (const file of filesIn('models', '.onnx')) cpSync(join('models', file), join(PAGE, file));
+  for (const file of ['.onnx', 'model.json'].flatMap((ending) => filesIn('models', ending)))
+    cpSync(join('models', file), join(PAGE, file));
   for (const file of ORT_FILES)
     cpSync(`node_modules/onnxruntime-web/dist/${file}`, join(PAGE, 'ort', file));
   cpSync('web/sounds', join(PAGE, 'sounds'), {
