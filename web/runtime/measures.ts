@@ -1,7 +1,7 @@
 // The tables of measures, and the names by which their values are asked for.
 import type { Core } from './core.ts';
 import { InputError } from './input-error.ts';
-import { MODEL_MEASURES, type ModelMeasure } from './model-measures.ts';
+import { comparesSounds, MODEL_MEASURES, type ModelMeasure } from './model-measures.ts';
 
 export interface MeasureRow {
   name: string;
@@ -80,8 +80,7 @@ export function metricsNamed(
     name.trim().toLowerCase() === 'all' ? all : metricNamed(core, name),
   );
   const lacking = asked.filter(
-    ({ needsReference, model }) =>
-      needsReference && !withReference && !(withWords && model?.takesWords),
+    (metric) => !withReference && comparesSounds(metric.model ?? metric, withWords),
   );
   if (lacking.length > 0) {
     const words = lacking.every(({ model }) => model?.takesWords) ? ', or give its words' : '';

@@ -29,6 +29,13 @@ export interface ModelMeasure extends MeasureRow {
   ): Promise<number[]>;
 }
 
+export function comparesSounds(
+  row: Pick<ModelMeasure, 'needsReference' | 'takesWords'>,
+  withWords: boolean,
+): boolean {
+  return row.needsReference && !(row.takesWords && withWords);
+}
+
 function recognised(
   value: 'words' | 'similarity' | 'confidence' | 'entropy',
   row: Partial<ModelMeasure> = {},

@@ -6,7 +6,7 @@ import type { Core } from './core.ts';
 import { InputError } from './input-error.ts';
 import { levelsOf } from './levels.ts';
 import { type Metric, metricNamed, WORDS } from './measures.ts';
-import type { ModelMeasure, Models } from './model-measures.ts';
+import { comparesSounds, type ModelMeasure, type Models } from './model-measures.ts';
 import { type Recording, recordingOf, secondsOf } from './recording.ts';
 
 /** The core holds one ear's two sounds, at up to 32 kHz. */
@@ -30,6 +30,11 @@ interface EarScore {
   audiogram: Audiogram;
   /** 0 for the left, 1 for the right. */
   ear: number;
+}
+
+function checkReference(metrics: Metric[], { reference, said }: Comparison): void {
+  if (!reference && metrics.some((metric) => comparesSounds(metric.model ?? metric, !!said)))
+    throw new InputError('The measure needs the clean speech as a reference.');
 }
 
 function checkLengths({ processed, reference = processed }: Comparison): void {
@@ -99,8 +104,7 @@ export function valuesOf(
   metrics: Metric[],
   sounds: Comparison,
 ): (number | undefined)[] {
-  if (!sounds.reference && metrics.some(({ needsReference }) => needsReference))
-    throw new InputError('The measure needs the clean speech as a reference.');
+  checkReference(metrics, sounds);
   const modelled = metrics.find(({ model }) => model);
   if (modelled) throw new InputError(`${modelled.name} needs a model, which is not loaded here.`);
   const rows = [...new Set(metrics.map(({ row }) => row))];
@@ -121,6 +125,7 @@ export async function valuesWithModels(
   models: Models,
   remark: (text: string) => void,
 ): Promise<(number | undefined)[]> {
+  checkReference(metrics, sounds);
   const plain = metrics.filter(({ model }) => !model);
   const values = valuesOf(core, plain, sounds);
   const asked = [...new Set(metrics.flatMap(({ model }) => model ?? []))];

@@ -1,7 +1,7 @@
 // Scores one pair of files for each message.
 import { parentPort, workerData } from 'node:worker_threads';
 import { InputError } from '../../runtime/input-error.ts';
-import { metricNamed, metricsNamed } from '../../runtime/measures.ts';
+import { metricNamed } from '../../runtime/measures.ts';
 import { refusal, valuesWithModels } from '../../runtime/score.ts';
 import { loadCore } from '../assets.ts';
 import { modelsFor } from '../models.ts';
@@ -16,8 +16,6 @@ const models = modelsFor(task);
 async function outcomeOf(pair: FilePair): Promise<Outcome> {
   const notes: string[] = [];
   try {
-    // One row of a table may lack what the others have.
-    metricsNamed(core, task.metrics, { withReference: !!pair.reference, withWords: !!pair.said });
     return await withComparison(core, pair, notes.push.bind(notes), async (sounds) => {
       const remark = (text: string) => notes.push(`${pair.file}: ${text}`);
       const values = await valuesWithModels(core, metrics, sounds, models, remark);
