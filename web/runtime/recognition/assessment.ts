@@ -28,7 +28,7 @@ export interface Assessment {
   confidence: number;
   /** Negated, as in the thesis, so that more is better. */
   entropy: number;
-  /** The code of a language other than English, where the speech is surely in one. */
+  /** Where some of the speech is surely not English: its language's code, or `und`. */
   language?: string;
 }
 
@@ -157,4 +157,5 @@ export async function assess(
 
 const languageNames = new Intl.DisplayNames('en', { type: 'language' });
 
-export const languageName = (code: string): string => languageNames.of(code) ?? code;
+export const languageName = (code: string): string =>
+  code === 'und' ? 'another language' : (languageNames.of(code) ?? code);

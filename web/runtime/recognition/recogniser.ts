@@ -3,6 +3,7 @@ import type { Samples } from '../audio.ts';
 import type { OnnxRuntime } from '../onnx.ts';
 import { confidenceOf, entropyOf, searchBeam } from './beam.ts';
 import type { HubFile, Model, Opened, Shipped } from './model.ts';
+import { openingOf } from './opening.ts';
 import { speller } from './vocabulary.ts';
 import { type ChooseEncoder, type Encoded, floatsOf, Whisper } from './whisper.ts';
 
@@ -12,10 +13,6 @@ const FRAMES_PER_SECOND = 50;
 const BEAM_WIDTH = 5;
 /** Twice as many as fast speech has. */
 const MOST_TOKENS_PER_SECOND = 10;
-/** Whisper's own limit, past which it takes a clip to hold no speech. */
-const NO_SPEECH_PROBABILITY = 0.6;
-/** Noisy English is put down to other languages too, but seldom so surely. */
-const LANGUAGE_PROBABILITY = 0.8;
 
 /** Row after row. */
 export interface Frames {
@@ -33,10 +30,11 @@ export interface Recognition extends Encoding {
   decoder: Frames;
   /** Empty where there is no speech. */
   text: string;
+  /** These two also count the doubt that this is English speech at all. */
   confidence: number;
-  /** In nats a token. */
+  /** In nats. */
   entropy: number;
-  /** `en`, unless the speech is surely in another language. */
+  /** As an `Opening` has it. */
   language: string;
 }
 
@@ -104,13 +102,9 @@ export class Recogniser {
       language: 'en',
     };
 
-    // The first token is the language, or says that there is no speech.
-    const opening = (await feed(tokens.start))?.candidates ?? [];
-    const chanceOf = (wanted: number) =>
-      Math.exp(opening.find(({ token }) => token === wanted)?.logProbability ?? -Infinity);
-    if (chanceOf(tokens.noSpeech) > NO_SPEECH_PROBABILITY) return nothing;
-    const [language = 'en'] =
-      Object.entries(tokens.languages).find(([, id]) => chanceOf(id) > LANGUAGE_PROBABILITY) ?? [];
+    const opening = openingOf(tokens, (await feed(tokens.start))?.candidates ?? []);
+    if (!opening) return nothing;
+    const { language, english } = opening;
 
     const prompt = [tokens.languages.en, ...tokens.task];
     for (const token of prompt.slice(0, -1)) await feed(token);
@@ -131,8 +125,8 @@ export class Recogniser {
       ...nothing,
       decoder: { values: Float32Array.from(best.states.flatMap((state) => [...state])), width },
       text,
-      confidence: confidenceOf(best),
-      entropy: entropyOf(beam),
+      confidence: english * confidenceOf(best),
+      entropy: Math.min(entropyOf(beam) - Math.log(english), this.mostEntropy),
       language,
     };
   }
