@@ -1,12 +1,14 @@
-# Builds the core natively, with its tests, or under emcmake to WebAssembly.
-cmake_minimum_required(VERSION 3.20)
-project(earshot C CXX)
+# Builds the core natively, as a package with tests, or under emcmake to WebAssembly.
+cmake_minimum_required(VERSION 3.21)
+file(READ package.json manifest)
+string(JSON version GET "${manifest}" version)
+project(earshot VERSION ${version} LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(KISSFFT_DIR ${PROJECT_SOURCE_DIR}/node_modules/kissfft-js/src CACHE PATH "KissFFT's sources")
+option(EARSHOT_TESTS "Build the tests, which need GoogleTest" ${PROJECT_IS_TOP_LEVEL})
 option(EARSHOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 add_compile_options(-fno-math-errno)
@@ -15,22 +17,21 @@ if(EMSCRIPTEN)
 endif()
 if(EARSHOT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
 endif()
 
-add_library(kissfft STATIC ${KISSFFT_DIR}/kiss_fft.c ${KISSFFT_DIR}/tools/kiss_fftr.c)
-# Without alloca, sizes with a prime factor above 5 would allocate on the audio thread.
-target_compile_definitions(kissfft PUBLIC USE_SIMD PRIVATE KISS_FFT_USE_ALLOCA)
-target_include_directories(kissfft SYSTEM BEFORE PUBLIC ${KISSFFT_DIR})
-target_include_directories(kissfft BEFORE PRIVATE core/dsp/kiss_simd)
+include(cmake/kissfft.cmake)
+add_compile_options(-Wall -Wextra -Wshadow)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp)
 add_library(earshot_core STATIC ${core_sources})
-target_include_directories(earshot_core PUBLIC core)
-target_compile_options(earshot_core PUBLIC -Wall -Wextra -Wshadow)
-target_link_libraries(earshot_core PRIVATE kissfft)
-set_source_files_properties(core/dsp/fft.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/core/dsp/kiss_simd)
+add_library(earshot::core ALIAS earshot_core)
+target_include_directories(earshot_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>)
+target_compile_features(earshot_core PUBLIC cxx_std_20)
+target_link_libraries(earshot_core PRIVATE $<BUILD_INTERFACE:earshot_kissfft>)
+if(EARSHOT_SANITIZE)
+  target_link_options(earshot_core INTERFACE -fsanitize=address,undefined)
+endif()
+include(cmake/install.cmake)
 
 if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/*.cpp)
@@ -41,7 +42,7 @@ if(EMSCRIPTEN)
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
     -sEMBIND_AOT -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
     -sINCOMING_MODULE_JS_API=instantiateWasm)
-else()
+elseif(EARSHOT_TESTS)
   find_package(GTest REQUIRED)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
   add_executable(core_tests ${test_sources})
