@@ -3,7 +3,8 @@ import { frameCount, fromOneMicrophone } from '../runtime/audio.ts';
 import type { Core } from '../runtime/core.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { atMostStereo, forTwoEars, LevelMeter, type Levels, levelsOf } from '../runtime/levels.ts';
-import type { Recording } from '../runtime/recording.ts';
+import { type Recording, secondsOf } from '../runtime/recording.ts';
+import { LONGEST_SCORED_MINUTES } from '../runtime/score.ts';
 import type { SoundStream } from '../runtime/sound-stream.ts';
 import { type AudioFile, piecesOf, recordingIn, withAudioFile } from './audio/file.ts';
 import { checkWavLength } from './audio/wav-output.ts';
@@ -35,6 +36,11 @@ export function withSound<Result>(
   return withAudioFile(path, async (file) => {
     const recording = await recordingIn(file);
     checkRate(path, recording.rateHz);
+    // Before its level is measured, which would read the whole of it.
+    if (secondsOf(recording) > 60 * LONGEST_SCORED_MINUTES)
+      throw new InputError(
+        `${path} is over the limit of ${LONGEST_SCORED_MINUTES} minutes. Split it.`,
+      );
     const sound = forTwoEars(core, recording);
     const levels = levelsOf(core, sound);
     remarkOn(path, recording.channelCount, levels, remark);
