@@ -1,11 +1,12 @@
 // CSV, and the tab-separated text that a spreadsheet puts on the clipboard.
 import Papa from 'papaparse';
 import { InputError } from '../runtime/input-error.ts';
+import { limitMarks } from './audiograms/limits.ts';
 
 const GUESS_FROM_CHARACTERS = 65536;
 
 /** At most `mostRows` and one more, so that the caller can tell that there were too many. */
-export function parseDelimited(content: string, mostRows: number): string[][] {
+export function parseDelimited(content: string, mostRows: number, mostCells: number): string[][] {
   const text = content.replace(/\r\n?/g, '\n');
   // Papa guesses from the first ten rows, which titles and blank rows would use up.
   const body = text
@@ -16,7 +17,13 @@ export function parseDelimited(content: string, mostRows: number): string[][] {
     delimitersToGuess: ['\t', ';', '|', ','],
     preview: 1,
   }).meta;
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, preview: mostRows + 1 });
+  limitMarks(text, delimiter, mostCells, 'cells');
+  // The fast mode would split all of the text into lines, however many there are.
+  const { data, errors } = Papa.parse<string[]>(text, {
+    delimiter,
+    preview: mostRows + 1,
+    fastMode: false,
+  });
   const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
   if (unclosed) throw new InputError(`Row ${(unclosed.row ?? 0) + 1} has an unclosed quote.`);
   return data;

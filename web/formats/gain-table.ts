@@ -168,9 +168,11 @@ function earFitting(all: Point[], ear: Point['ear']): EarFitting {
 }
 
 export function parseGainTable(text: string): Fitting {
-  const rows = parseDelimited(text.normalize('NFKC'), MOST_CELLS_A_SIDE).map((row) =>
-    row.map((cell) => cell.trim()),
-  );
+  const rows = parseDelimited(
+    text.normalize('NFKC'),
+    MOST_CELLS_A_SIDE,
+    MOST_CELLS_A_SIDE ** 2,
+  ).map((row) => row.map((cell) => cell.trim()));
   if (rows.length > MOST_CELLS_A_SIDE || rows.some((row) => row.length > MOST_CELLS_A_SIDE)) {
     throw new InputError(`A gain table may have at most ${MOST_CELLS_A_SIDE} rows and columns.`);
   }

@@ -1,12 +1,13 @@
 // Tables with named columns: CSV, a JSON list of objects, or one JSON object a line.
 import Papa from 'papaparse';
 import { InputError } from '../runtime/input-error.ts';
-import { parseJson } from './audiograms/containers/json.ts';
-import { limitBytes, limitCount } from './audiograms/limits.ts';
+import { limitJson, parseJsonText } from './audiograms/containers/json.ts';
+import { limitBytes, limitCount, limitMarks } from './audiograms/limits.ts';
 import { parseDelimited } from './delimited.ts';
 
 const MOST_BYTES = 200e6;
 const MOST_RECORDS = 1_000_000;
+const MOST_CELLS = 50_000_000;
 /** What a spreadsheet would take for a formula, after the apostrophe that `csvRows` puts there. */
 const ESCAPED_FORMULA = /^'(?=[=+\-@])/;
 
@@ -63,7 +64,7 @@ function fromObjects(items: unknown[]): Records {
   const objects = items.map((item) => Object(item) as Record<string, unknown>);
   const keys = new Set<string>();
   for (const object of objects) for (const key in object) keys.add(key);
-  limitCount(keys.size * objects.length, 50 * MOST_RECORDS, 'cells');
+  limitCount(keys.size * objects.length, MOST_CELLS, 'cells');
   const headings = [...keys];
   return recordsOf(
     headings,
@@ -72,6 +73,8 @@ function fromObjects(items: unknown[]): Records {
 }
 
 function parseLines(text: string): unknown[] {
+  for (const lineEnd of '\r\n') limitMarks(text, lineEnd, MOST_RECORDS, 'records');
+  limitJson(text);
   return text.split(/\r\n?|\n/).flatMap((line, i) => {
     try {
       return line.trim() ? [JSON.parse(line) as unknown] : [];
@@ -83,7 +86,7 @@ function parseLines(text: string): unknown[] {
 
 /** Titles and blank rows may come first: the headings are the first row with one of `landmarks`. */
 function fromTable(text: string, landmarks: string[]): Records {
-  const table = parseDelimited(text, MOST_RECORDS);
+  const table = parseDelimited(text, MOST_RECORDS, MOST_CELLS);
   limitCount(table.length, MOST_RECORDS, 'rows');
   const top = table.findIndex((cells) => cells.some((x) => landmarks.includes(columnName(x))));
   const headings = table[top];
@@ -104,7 +107,8 @@ export async function readRecords(file: Blob, landmarks: string[]): Promise<Reco
   const text = await file.text();
   if (text.includes('\0'))
     throw new InputError('It is UTF-16, or is not text. Save it as CSV or JSON in UTF-8.');
-  if (/^\s*\[\s*[{\]]/.test(text)) return fromObjects((await parseJson(file)) as unknown[]);
+  if (/^\s*\[\s*[{\]]/.test(text))
+    return fromObjects(parseJsonText(text, MOST_RECORDS) as unknown[]);
   return /^\s*\{/.test(text) ? fromObjects(parseLines(text)) : fromTable(text, landmarks);
 }
 

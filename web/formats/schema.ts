@@ -31,7 +31,7 @@ export function oneForEachFrequency(
 export function version<N extends number>(current: N) {
   return v.optional(
     v.literal(current, ({ input }) =>
-      Number(input) > current
+      typeof input === 'number' && input > current
         ? 'is from a newer Earshot than this one'
         : `must be the number ${current}`,
     ),

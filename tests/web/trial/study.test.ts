@@ -108,7 +108,8 @@ test('a study saved by Windows is the same study, or is refused for its encoding
   for (const bytes of [Buffer.from(`\ufeff${text}`, 'utf16le'), Buffer.from(text, 'latin1')])
     await assert.rejects(digestOf(bytes), /not UTF-8/);
   await assert.rejects(digestOf('{\n"title": "x",\n}'), /on line 3$/);
-  await assert.rejects(digestOf('{"version": "1"}'), /version must be the number 1/);
+  for (const version of ['"1"', '{"toString": 1}'])
+    await assert.rejects(digestOf(`{"version": ${version}}`), /version must be the number 1/);
   await assert.rejects(digestOf('['.repeat(1000)), /levels of nesting/);
   await assert.rejects(digestOf(' '.repeat(3e6)), /limit of 2 MB/);
 });

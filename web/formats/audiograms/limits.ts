@@ -11,6 +11,8 @@ export const LIMITS = {
   unpackedWorkbookBytes: 50e6,
   workbookParts: 2_000,
   nesting: 64,
+  jsonContainers: 10_000_000,
+  jsonValues: 50_000_000,
   elementsInRecord: 200_000,
   rows: 200_000,
   columns: 2_000,
@@ -25,6 +27,12 @@ export const LIMITS = {
 export function limitCount(count: number, most: number, things: string): void {
   if (count <= most) return;
   throw new InputError(`The file is over the limit of ${most.toLocaleString('en')} ${things}.`);
+}
+
+/** Before a text is split at a mark, which could fill the memory. */
+export function limitMarks(text: string, mark: string, most: number, things: string): void {
+  for (let at = text.indexOf(mark), count = 1; at >= 0; at = text.indexOf(mark, at + 1))
+    limitCount(count++, most, things);
 }
 
 export function limitBytes(bytes: number, most: number, what: string): void {

@@ -8,7 +8,7 @@ import { readSheets } from './sheets.ts';
 const BETWEEN_CELLS = /\s(?!\s|\(|(?:k?hz|db|dbhl|hl|ear|air|bone|ac|bc|conduction)\b)/i;
 
 export async function read(file: Blob): Promise<HearingTest[]> {
-  const data = parseDelimited(await file.text(), LIMITS.rows);
+  const data = parseDelimited(await file.text(), LIMITS.rows, LIMITS.cells);
   const spaced = data.every((row) => row.length === 1);
   const rows = spaced ? data.map(([line = '']) => line.trim().split(BETWEEN_CELLS)) : data;
   return readSheets([{ name: '', rows, spaced }]);

@@ -3,6 +3,7 @@
 import * as v from 'valibot';
 import { InputError } from '../../runtime/input-error.ts';
 import { parseJsonText } from '../audiograms/containers/json.ts';
+import { limitMarks } from '../audiograms/limits.ts';
 import { fittingSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
 import { between, checked, version } from '../schema.ts';
@@ -152,6 +153,7 @@ export async function readResults(file: Blob): Promise<Result[]> {
   if (!content.trimStart().startsWith('{'))
     throw new InputError('The file does not hold Earshot results, which start with {.');
   if (!/^\s*\{.*\}[ \t]*[\r\n]+\s*\{/.test(content)) return [checkedResult(parseJsonText(content))];
+  for (const lineEnd of '\r\n') limitMarks(content, lineEnd, MOST_RECORDS, 'lines');
   return content.split(/\r\n?|\n/).flatMap((line, i) => {
     try {
       return line.trim() ? [checkedResult(parseJsonText(line))] : [];

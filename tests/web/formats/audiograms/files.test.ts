@@ -2,39 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readAudiograms } from '../../../../web/formats/audiograms/read.ts';
 import { labels, LISTENER, only, refuses, zip } from './helpers.ts';
-
-type Cell = string | number | Date | null;
-
-function cellXml(value: Cell, address: string): string {
-  if (value === null) return '';
-  if (value instanceof Date) return `<c r="${address}" t="d"><v>${value.toISOString()}</v></c>`;
-  if (typeof value === 'number') return `<c r="${address}"><v>${value}</v></c>`;
-  return `<c r="${address}" t="inlineStr"><is><t>${value}</t></is></c>`;
-}
-
-function workbook(sheets: Record<string, Cell[][]>, lastRow = ''): Promise<Blob> {
-  const RELATIONS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const files: Record<string, string> = {};
-  let [names, relations] = ['', ''];
-  Object.entries(sheets).forEach(([name, rows], n) => {
-    names += `<sheet name="${name}" sheetId="${n + 1}" r:id="s${n}"/>`;
-    relations += `<Relationship Id="s${n}" Type="${RELATIONS}/worksheet" Target="s${n}.xml"/>`;
-    const xml = rows.map((row, y) => {
-      const cells = row.map((value, x) => cellXml(value, `${'ABCDEF'[x]}${y + 1}`));
-      return `<row r="${y + 1}">${cells.join('')}</row>`;
-    });
-    files[`xl/s${n}.xml`] =
-      `<worksheet><sheetData>${xml.join('')}${lastRow}</sheetData></worksheet>`;
-  });
-  return zip({
-    ...files,
-    'xl/workbook.xml': `<workbook xmlns:r="${RELATIONS}"><sheets>${names}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${relations}</Relationships>`,
-  });
-}
-
-const HZ = [null, 500, '1k', 4000];
-const TABLE = [HZ, ['Right', 5, 20, 40], ['Left', 30, 55, '75 dB']];
+import { cellXml, workbook, HZ, TABLE } from './samples.ts';
 
 test('a workbook is read from whichever sheet has a table', async () => {
   const file = await workbook({ About: [['Hearing test']], Results: [['Title'], [], ...TABLE] });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { all, LISTENER, only, refuses, UNHEARD } from './helpers.ts';
+import { PARTS } from './samples.ts';
 
 const json = JSON.stringify;
 
@@ -38,19 +39,6 @@ test('Clarity listeners go by id, but never by name', async () => {
   assert.equal((await only(json({ ...listener, name: 'L0008' }))).label, 'L0008');
   await refuses(json({ L1: { ...listener, audiogram_levels_l: [5] } }), /one level for each/);
 });
-
-const part = (code: string, value: number, comparator?: string) => ({
-  code: { coding: [{ system: 'http://loinc.org', code }] },
-  valueQuantity: { value, comparator, unit: 'dB' },
-});
-const PARTS = [
-  part('89025-1', 5),
-  part('89017-8', 20),
-  part('89023-6', 40),
-  part('89024-4', 30),
-  part('89016-0', 55),
-  part('89022-8', 75, '>'),
-];
 
 test('FHIR Observations are grouped by patient and day', async () => {
   const entries = (reference: string, day: string, status = 'final') =>

@@ -2,21 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readExport } from '../../../../web/formats/audiograms/apple-health.ts';
 import { all, labels, LISTENER, only, refuses, UNHEARD, zip } from './helpers.ts';
-
-const tags = (values: Record<string, string | number>) =>
-  Object.entries(values)
-    .map(([name, value]) => `<${name}>${value}</${name}>`)
-    .join('');
-
-const appleAudiogram = (date: string, more = '') => `<Audiogram startDate="${date} 08:00:00 +0100">
-  <SensitivityPoint frequencyValue="500" frequencyUnit="Hz" leftEarValue="30" rightEarValue="5"/>
-  <SensitivityPoint frequencyValue="1000" leftEarValue="55" rightEarValue="20"
-    rightEarClampingRangeUpperBound="80"/>
-  <SensitivityPoint frequencyValue="4000" leftEarValue="75" rightEarValue="40"
-    leftEarClampingRangeUpperBound="75"/>${more}</Audiogram>`;
-const apple = (body: string) => `<?xml version="1.0"?>
-  <!DOCTYPE HealthData [<!-- <Note> --><!ELEMENT Audiogram (SensitivityPoint*)>]>
-  <HealthData><Me HKCharacteristicTypeIdentifierDateOfBirth="1961-07-08"/>${body}</HealthData>`;
+import { tags, appleAudiogram, apple, point, curve, noah, RIGHT, LEFT } from './samples.ts';
 
 test('Apple Health gives each audiogram, newest first', async () => {
   const extra = '<SensitivityPoint frequencyValue="6000" rightEarValue="41.25"/>';
@@ -52,22 +38,6 @@ test('an Apple Health ZIP is read whatever its XML is called', async () => {
   });
   assert.deepEqual((await only(file)).listener, UNHEARD);
 });
-
-const point = (hz: number, level: number, more = {}) =>
-  tags({ TonePoints: tags({ StimulusFrequency: hz, StimulusLevel: level, ...more }) });
-const curve = (output: string, points: string, more = {}) =>
-  tags({ AudMeasurementConditions: tags({ StimulusSignalOutput: output, ...more }) }) + points;
-const noah = (...curves: string[]) =>
-  tags({
-    HIMSAAudiometricStandard:
-      curves.map((each) => tags({ ToneThresholdAudiogram: each })).join('') +
-      tags({ UncomfortableLevel: curve('AirConductorLeft', point(2000, 100)) }),
-  });
-const RIGHT = curve('InsertPhoneRight', point(4000, 40) + point(500, 5) + point(1000, 20));
-const LEFT = curve(
-  'AirConductorLeft',
-  point(500, 30) + point(1000, 55) + point(4000, 75, { TonePointStatus: 'NoResponse' }),
-);
 
 test('Noah gives only unaided thresholds of single ears', async () => {
   const { listener, notes } = await only(

@@ -1,8 +1,9 @@
 import { InputError } from '../../../runtime/input-error.ts';
 import { limitCount, LIMITS } from '../limits.ts';
 
-function limitNesting(text: string): void {
-  let depth = 0;
+/** Before parsing, because a few bytes of JSON can ask for dozens of memory. */
+export function limitJson(text: string, mostRecords = Infinity): void {
+  let [depth, containers, commas, records] = [0, 0, 0, 1];
   let inString = false;
   for (let i = 0; i < text.length; i++) {
     const character = text[i];
@@ -11,6 +12,10 @@ function limitNesting(text: string): void {
     else if (character === ']' || character === '}') depth--;
     else if (character === '[' || character === '{') {
       limitCount(++depth, LIMITS.nesting, 'levels of nesting');
+      limitCount(++containers, LIMITS.jsonContainers, 'objects and lists');
+    } else if (character === ',') {
+      limitCount(++commas, LIMITS.jsonValues, 'values');
+      if (depth === 1) limitCount(++records, mostRecords, 'records');
     }
   }
 }
@@ -19,8 +24,9 @@ export async function parseJson(file: Blob): Promise<unknown> {
   return parseJsonText(await file.text());
 }
 
-export function parseJsonText(text: string): unknown {
-  limitNesting(text);
+/** `mostRecords` limits the entries of the outermost list. */
+export function parseJsonText(text: string, mostRecords?: number): unknown {
+  limitJson(text, mostRecords);
   try {
     return JSON.parse(text);
   } catch (cause) {
