@@ -1,4 +1,5 @@
 // What each of a page's threads holds after collecting its garbage, through Chromium's DevTools.
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { CDPSession, Page } from 'puppeteer-core';
 
@@ -9,24 +10,38 @@ export interface ThreadMemory {
   wasmMb: number;
 }
 
+/** DevTools' own ways to collect garbage and find objects never answer in a worklet. */
+export const EXPOSE_GC = '--js-flags=--expose-gc';
+export const NOTE_MEMORIES = `{
+  const { prototype } = WebAssembly.Memory;
+  const { get } = Object.getOwnPropertyDescriptor(prototype, 'buffer');
+  const seen = new WeakSet(), memories = [];
+  Object.defineProperty(prototype, 'buffer', { get() {
+    if (!seen.has(this)) seen.add(this), memories.push(new WeakRef(this));
+    return get.call(this);
+  } });
+  globalThis.wasmBytes = () => memories.reduce((sum, one) => sum + (one.deref()?.buffer.byteLength ?? 0), 0);
+}`;
+
+/** The other threads' scripts with `NOTE_MEMORIES` before them, by their paths on the test server. */
+export function watchedScripts(): Record<string, string> {
+  const names = readdirSync('dist/web').filter((name) => /(-worker|worklet)\.js$/.test(name));
+  return Object.fromEntries(
+    names.map((name) => [
+      `/demo/${name}`,
+      NOTE_MEMORIES + readFileSync(`dist/web/${name}`, 'utf8'),
+    ]),
+  );
+}
+
 async function measure(name: string, thread: CDPSession): Promise<ThreadMemory> {
-  const objectGroup = 'probe';
-  const expression = 'WebAssembly.Memory.prototype';
-  await thread.send('HeapProfiler.collectGarbage');
+  // The second collection waits for the first to have freed its array buffers.
+  const { result } = await thread.send('Runtime.evaluate', {
+    expression: 'gc(), gc(), wasmBytes()',
+  });
   const heap = await thread.send('Runtime.getHeapUsage');
-  const { result: prototype } = await thread.send('Runtime.evaluate', { expression, objectGroup });
-  const { objects } = await thread.send('Runtime.queryObjects', {
-    prototypeObjectId: prototype.objectId ?? '',
-    objectGroup,
-  });
-  const { result: wasm } = await thread.send('Runtime.callFunctionOn', {
-    objectId: objects.objectId,
-    functionDeclaration:
-      'function () { return this.reduce((sum, { buffer }) => sum + buffer.byteLength, 0); }',
-  });
-  await thread.send('Runtime.releaseObjectGroup', { objectGroup });
   const scriptMb = (heap.usedSize + heap.backingStorageSize + heap.embedderHeapUsedSize) / 1e6;
-  return { name, scriptMb, wasmMb: Number(wasm.value) / 1e6 };
+  return { name, scriptMb, wasmMb: Number(result.value) / 1e6 };
 }
 
 export class MemoryProbe {
@@ -50,8 +65,11 @@ export class MemoryProbe {
     return probe;
   }
 
-  measure(): Promise<ThreadMemory[]> {
-    const alive = [...this.threads].filter(([thread]) => !thread.detached);
-    return Promise.all(alive.map(([thread, name]) => measure(name, thread)));
+  async measure(): Promise<ThreadMemory[]> {
+    // A worker that has been told to end takes a moment to go, and holds nothing then.
+    const found = [...this.threads].map(([thread, name]) =>
+      measure(name, thread).catch((error: Error) => (thread.detached ? [] : Promise.reject(error))),
+    );
+    return (await Promise.all(found)).flat();
   }
 }

@@ -1,6 +1,6 @@
 // Plays in Chromium for a long time while every setting changes at random, and fails on an underrun,
 // on growth in memory, or on a sample past the limiter's ceiling.
-//   npm run soak -- [--minutes 30] [--seed 1] [--pause-ms 2000]
+//   npm run soak -- [--minutes 30] [--seed 1] [--pause-ms 4000]
 import { loadavg } from 'node:os';
 import { setTimeout as wait } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -13,7 +13,7 @@ import { until } from '../../tests/browser/support.ts';
 import { change } from '../../tests/web/arbitraries.ts';
 import { toFragment } from '../../web/formats/link.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../web/formats/settings.ts';
-import { MemoryProbe } from './soak-memory.ts';
+import { EXPOSE_GC, MemoryProbe, NOTE_MEMORIES, watchedScripts } from './soak-memory.ts';
 
 /** `Engine::kCeiling`. */
 const CEILING = Math.fround(0.7);
@@ -25,7 +25,7 @@ const { values } = parseArgs({
   options: {
     minutes: { type: 'string', default: '30' },
     seed: { type: 'string', default: '1' },
-    'pause-ms': { type: 'string', default: '2000' },
+    'pause-ms': { type: 'string', default: '4000' },
   },
 });
 const pauseMs = Number(values['pause-ms']);
@@ -54,11 +54,12 @@ const STATE = `({
 })`;
 type State = Record<'underruns' | 'seconds', number> & Record<'peak' | 'message', string>;
 
-const server = await servePage(reportingPolicy());
-const browser = await puppeteer.launch(CHROMIUM);
+const server = await servePage(reportingPolicy(), watchedScripts());
+const browser = await puppeteer.launch({ ...CHROMIUM, args: [...CHROMIUM.args, EXPOSE_GC] });
 const page = await browser.newPage();
 const faults = new Set<string>();
 page.on('pageerror', (error) => faults.add(String(error)));
+await page.evaluateOnNewDocument(NOTE_MEMORIES);
 await page.goto(server.url);
 await until(page, '!!document.querySelector(".play")');
 await page.evaluate(RECORDER + KEEP_PEAK);
@@ -71,6 +72,7 @@ const apply = async (next: Settings) =>
 const state = async () => (await page.evaluate(STATE)) as State;
 
 let settings = DEFAULT_SETTINGS;
+let underrunsSeen = 0;
 const totalsMb: number[] = [];
 for (let round = 1; round <= ROUNDS; round++) {
   await page.click('.play');
@@ -79,7 +81,12 @@ for (let round = 1; round <= ROUNDS; round++) {
     await apply((settings = { ...settings, ...step.change }));
     await page.evaluate(setVolume(step.volumeDb));
     await wait(step.wait);
-    const { message } = await state();
+    const { message, underruns, seconds } = await state();
+    if (underruns > underrunsSeen)
+      console.log(
+        `  ${underruns - underrunsSeen} by ${seconds.toFixed(1)} s, after changing ${Object.keys(step.change).join(', ')}`,
+      );
+    underrunsSeen = underruns;
     if (message) faults.add(message);
   }
   await apply(MEASURED);
@@ -105,7 +112,7 @@ console.log(
 );
 if (underruns > 0) faults.add('There were underruns.');
 if (!(Number(peak) <= CEILING)) faults.add('A sample passed the ceiling.');
-if (growthMb > MOST_GROWTH_MB) faults.add('Memory grew.');
+if (!(growthMb <= MOST_GROWTH_MB)) faults.add('Memory grew.');
 for (const fault of [...faults, ...server.violations]) {
   console.error(fault);
   process.exitCode = 1;
