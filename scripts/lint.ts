@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { announce, run } from './lib/shell.ts';
-import { buildNative, emscriptenSysroot, pythonEnvironment } from './lib/toolchain.ts';
+import { compileCommands, emscriptenSysroot, pythonEnvironment } from './lib/toolchain.ts';
 
 const fix = process.argv.includes('--fix');
 const bin = pythonEnvironment('lint', [
@@ -31,12 +31,11 @@ run([tool('ruff'), 'check']);
 run([tool('mypy')]);
 
 announce('clang-tidy');
-buildNative();
 const tidy = [
   '-clang-tidy-binary',
   tool('clang-tidy'),
   '-p',
-  'build/native',
+  compileCommands(),
   `-j${availableParallelism()}`,
   '-quiet',
 ];
@@ -54,3 +53,4 @@ const includes = ['include/c++/v1', 'include/compat'].flatMap((folder) => [
   join(sysroot, folder),
 ]);
 run([tool('clang-tidy'), '--quiet', ...files('wasm/*.cpp'), '--', ...forWasm, ...includes]);
+announce('All checks passed');

@@ -1,31 +1,38 @@
-// Runs the core's tests, then the TypeScript's, then the browser's.
+// All the tests. The browsers' mostly wait for sound to play, so the rest run beside them.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { installBrowsers } from './lib/browsers.ts';
-import { announce, run } from './lib/shell.ts';
-import { buildNative } from './lib/toolchain.ts';
+import { announce } from './lib/shell.ts';
+import { stage } from './lib/stages.ts';
+import { nativeBuildCommand } from './lib/toolchain.ts';
 
-function nodeTests(folder: string, filesAtOnce: number): void {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
-    path.endsWith('.test.ts'),
-  );
-  run([
-    'node',
-    '--import',
-    'tsx',
-    '--test',
-    `--test-concurrency=${filesAtOnce}`,
-    '--test-reporter=spec',
-    ...files.sort().map((path) => join(folder, path)),
-  ]);
+function nodeTests(folder: string, filesAtOnce: number): string[] {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.test.ts'))
+    .map((path) => join(folder, path));
+  const options = [`--test-concurrency=${filesAtOnce}`, '--test-reporter=spec'];
+  return ['node', '--import', 'tsx', '--test', ...options, ...files.sort()];
 }
 
-buildNative();
-announce('Testing the core');
-run(['build/native/core_tests', '--gtest_brief']);
-announce('Testing the runtime, the formats and the command line');
-nodeTests('tests/web', 2);
+const idle = { idle: true };
+
+async function testNative(build: string[]): Promise<void> {
+  if (!(await stage('The native build, with ASan and UBSan', build, idle))) return;
+  const shards = ['first', 'second'].map((half, index) => {
+    const shard = ['env', 'GTEST_TOTAL_SHARDS=2', `GTEST_SHARD_INDEX=${index}`];
+    return stage(
+      `The core, ${half} half`,
+      [...shard, 'build/native/core_tests', '--gtest_brief'],
+      idle,
+    );
+  });
+  await Promise.all([...shards, stage('The packages', nodeTests('tests/package', 1))]);
+}
+
 installBrowsers();
-announce('Testing the page');
-// Real-time sound needs the processor to itself.
-nodeTests('tests/browser', 1);
+await Promise.all([
+  testNative(nativeBuildCommand()),
+  stage('The runtime, the formats and the command line', nodeTests('tests/web', 2), idle),
+  stage('The pages, in browsers', nodeTests('tests/browser', 2)),
+]);
+announce(process.exitCode ? 'Some tests FAILED: see above' : 'All tests passed');

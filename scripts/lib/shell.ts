@@ -8,8 +8,9 @@ export const cacheDir =
   process.env.EARSHOT_CACHE ??
   join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'earshot');
 
+/** With the seconds since the script started. */
 export function announce(step: string): void {
-  console.error(`▸ ${step}`);
+  console.error(`▸ [${Math.round(process.uptime())} s] ${step}`);
 }
 
 export function fail(message: string): never {

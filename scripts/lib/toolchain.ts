@@ -91,19 +91,27 @@ function withGoogleTest(): string[] {
   return [...prefix, 'env', `CMAKE_PREFIX_PATH=${folder}`];
 }
 
-function build(folder: string, prefix: string[], wrapper: string[], options: string[]): void {
+/** Returns the command that builds it. */
+function configured(
+  folder: string,
+  prefix: string[],
+  wrapper: string[],
+  options: string[],
+): string[] {
   const { cmake, ninja } = buildTools();
-  if (!existsSync(join(folder, 'build.ninja'))) {
-    const generator = ['-GNinja', `-DCMAKE_MAKE_PROGRAM=${ninja}`];
+  const generator = ['-GNinja', `-DCMAKE_MAKE_PROGRAM=${ninja}`];
+  const stamp = join(folder, '.earshot-options');
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join()) {
     run([...prefix, ...wrapper, cmake, '-B', folder, ...generator, ...options], { quiet: true });
+    writeFileSync(stamp, options.join());
   }
-  run([...prefix, cmake, '--build', folder]);
+  return [...prefix, cmake, '--build', folder];
 }
 
 export function buildWasm(): void {
   const prefix = withEmscripten();
   announce('Compiling the core to WebAssembly');
-  build('build/wasm', prefix, ['emcmake'], ['-DCMAKE_BUILD_TYPE=Release']);
+  run(configured('build/wasm', prefix, ['emcmake'], ['-DCMAKE_BUILD_TYPE=Release']));
 }
 
 export function emscriptenSysroot(): string {
@@ -111,8 +119,14 @@ export function emscriptenSysroot(): string {
   return join(execFileSync(program, args, { encoding: 'utf8' }).trim(), 'sysroot');
 }
 
-export function buildNative(): void {
-  const prefix = withGoogleTest();
-  announce('Compiling the core and its tests natively');
-  build('build/native', prefix, [], ['-DCMAKE_CXX_FLAGS=-O2', '-DCMAKE_C_FLAGS=-O2']);
+/** The tests' one native build. -O1 keeps the sanitizers' checks quick to compile. */
+export function nativeBuildCommand(): string[] {
+  const options = ['-DEARSHOT_SANITIZE=ON', '-DCMAKE_CXX_FLAGS=-O1', '-DCMAKE_C_FLAGS=-O1'];
+  return configured('build/native', withGoogleTest(), [], options);
+}
+
+/** Returns the folder of a compilation database, for which nothing need be compiled. */
+export function compileCommands(): string {
+  configured('build/lint', withGoogleTest(), [], []);
+  return 'build/lint';
 }
