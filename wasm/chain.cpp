@@ -60,7 +60,7 @@ EMSCRIPTEN_BINDINGS(chain) {
       .constructor<double, Engine::Use>()
       .function("buffers", buffersOf<Engine>)
       .function("process(frames)", &Engine::process)
-      .function("start(microphone)", &Engine::start)
+      .function("start(microphone, mayHowl)", &Engine::start)
       .function("stop", &Engine::stop)
       .function("silent", &Engine::silent)
       .function("setVolumeDb(db)", &Engine::setVolumeDb)

@@ -34,8 +34,8 @@ Engine::Engine(double rateHz, Use use)
   setVolumeDb(0);
 }
 
-void Engine::start(bool microphone) noexcept {
-  microphone_ = microphone;
+void Engine::start(bool microphone, bool mayHowl) noexcept {
+  mayHowl_ = microphone && mayHowl;
   howled_ = false;
   howl_.reset();
   mixer_.settle();
@@ -66,7 +66,7 @@ void Engine::processBlock(Channels& block) noexcept {
     return;
   }
   for (Signal& channel : block) sanitise(channel, kMaxPascals);
-  if (microphone_ && howl_.process(block[mixer_.deck() * Mixer::kDeckChannels])) {
+  if (mayHowl_ && howl_.process(block[mixer_.deck() * Mixer::kDeckChannels])) {
     howled_ = true;
     stop();
   }

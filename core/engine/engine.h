@@ -46,8 +46,9 @@ class Engine {
   void process(size_t frames) noexcept;
 
   /// Fades in. Call it while `silent()`. Playback is held back to give a network time; the
-  /// microphone is not, and stops by itself when it howls.
-  void start(bool microphone) noexcept;
+  /// microphone is not, and stops by itself when it howls. Live sound that cannot feed back, such
+  /// as a tone from someone's audio graph, is a microphone without `mayHowl`.
+  void start(bool microphone, bool mayHowl = true) noexcept;
   /// Fades out.
   void stop() noexcept { fade_.glideTo(GainRamp::kOffDb); }
   bool silent() const noexcept { return fade_.gain() == 0; }
@@ -80,7 +81,7 @@ class Engine {
   GainRamp volume_, fade_;
   Limiter limiter_;
   Channels buffers_, typical_, ahead_, heard_;
-  bool guarded_, microphone_ = false, howled_ = false;
+  bool guarded_, mayHowl_ = false, howled_ = false;
   float onset_ = 0;
 };
 

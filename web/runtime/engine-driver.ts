@@ -27,6 +27,8 @@ export interface Cue {
   from?: number;
   /** Stop at the talker's end. */
   once?: boolean;
+  /** The live input is no microphone, so a steady tone in it is not to be muted. */
+  neverHowls?: boolean;
 }
 
 /** The pairs of ears in the engine's buffers after `process`, as in the core's `Engine::Output`. */
@@ -34,7 +36,8 @@ export const OUTPUT = { headphones: 0, clean: 2, atEar: 4, typical: 6, heard: 8 
 
 const DECK_CHANNELS = 6;
 /** A microphone's full scale is taken to be 100 dB SPL when the level is set to 65. */
-const MICROPHONE_TRIM = 10 ** (35 / 20);
+export const MICROPHONE_TRIM_DB = 35;
+const MICROPHONE_TRIM = 10 ** (MICROPHONE_TRIM_DB / 20);
 
 interface Playing extends Cue {
   position: number;
@@ -124,12 +127,13 @@ export class EngineDriver {
     if (!this.playing && !this.stopping) this.stop();
     else if (this.playing && silent && deck) {
       if (ended) deck.position = 0;
-      engine.start(!deck.loops);
+      engine.start(!deck.loops, !deck.neverHowls);
       this.stopping = false;
     }
   }
 
-  process(frames: number, microphone?: Float32Array): void {
+  /** `live` is the microphone's channel, or one for each ear. */
+  process(frames: number, live?: Float32Array[]): void {
     this.follow();
     const current = this.mixer.deck();
     const running = !this.engine.silent();
@@ -139,7 +143,8 @@ export class EngineDriver {
         const buffer = this.buffers[index * DECK_CHANNELS + channel];
         if (!buffer) continue;
         const isNoise = channel === 2 || channel === 3;
-        if (deck && !deck.loops && microphone && !isNoise) buffer.set(microphone);
+        const input = live?.[channel % 2] ?? live?.[0];
+        if (deck && !deck.loops && input && !isNoise) buffer.set(input);
         else copyLoop(buffer, deck?.loops?.[channel], deck?.position ?? 0, frames);
       }
       if (deck && running) deck.position += frames;

@@ -1,6 +1,6 @@
 // Opening the device, and starting the engine's worklet on it.
 import { assetUrl } from './assets.ts';
-import { PROCESSOR_NAME, type ProcessorOptions } from './messages.ts';
+import { type EngineStatus, PROCESSOR_NAME, type ProcessorOptions } from './messages.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 
 const canRunAt = (rateHz: number) => rateHz >= LOWEST_RATE_HZ && rateHz <= HIGHEST_RATE_HZ;
@@ -33,6 +33,26 @@ export function setAudioSession(type: 'playback' | 'play-and-record'): void {
   if (audioSession) audioSession.type = type;
 }
 
+/** Resolves, with its first status, once the engine is ready. `channelCount` is its input's. */
+export async function createEngineNode(
+  context: BaseAudioContext,
+  workletUrl: URL,
+  channelCount: number,
+  processorOptions: ProcessorOptions,
+): Promise<{ node: AudioWorkletNode; status: EngineStatus }> {
+  await context.audioWorklet.addModule(workletUrl);
+  const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
+    outputChannelCount: [2],
+    channelCount,
+    channelCountMode: 'explicit',
+    processorOptions,
+  });
+  return new Promise((resolve, reject) => {
+    node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => resolve({ node, status: data });
+    node.onprocessorerror = () => reject(new Error('The sound engine could not start.'));
+  });
+}
+
 /** Leaves the context suspended. */
 export async function startEngine(
   context: AudioContext,
@@ -40,17 +60,7 @@ export async function startEngine(
 ): Promise<AudioWorkletNode> {
   // The engine designs its filters as it is made, which must not count against a running clock.
   await context.suspend();
-  await context.audioWorklet.addModule(assetUrl('worklet.js'));
-  const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
-    outputChannelCount: [2],
-    channelCount: 1,
-    channelCountMode: 'explicit',
-    processorOptions,
-  });
-  await new Promise((resolve, reject) => {
-    node.port.onmessage = resolve;
-    node.onprocessorerror = () => reject(new Error('The sound engine could not start.'));
-  });
+  const { node } = await createEngineNode(context, assetUrl('worklet.js'), 1, processorOptions);
   node.connect(context.destination);
   return node;
 }

@@ -9,12 +9,16 @@ export const PROCESSOR_NAME = 'earshot';
 export interface ProcessorOptions {
   module: WebAssembly.Module;
   use?: EngineUse;
+  /** Obeyed before the first frame, which messages cannot promise in an offline context. */
+  commands?: Command[];
 }
 
 export type Command =
   | { settings: EngineSettings }
   | { cue: Cue }
   | { playing: boolean }
+  /** Fade out, and then end the processor. */
+  | { close: true }
   | { monitoring: boolean }
   | { networkPort: MessagePort; kind: NetworkKind }
   | { monitorPort: MessagePort };
@@ -24,6 +28,7 @@ export interface EngineStatus {
   /** It has faded out. */
   silent: boolean;
   positionSeconds: number;
+  delaySeconds: number;
   tooLoud: boolean;
   howled: boolean;
   tinnitusLimited: boolean;

@@ -85,20 +85,22 @@ class Processor extends AudioWorkletProcessor {
   private wantsNetwork = false;
   private microphone = false;
   private monitoring = true;
+  private closing = false;
   private commands = 0;
   private busyMs = 0;
   private framesToStatus = 0;
 
-  constructor({ processorOptions: { module, use } }: { processorOptions: ProcessorOptions }) {
+  constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
+    const { module, use, commands = [] } = processorOptions;
     void instantiateCore(module).then((core) =>
-      this.setUp(new EngineDriver(core, sampleRate, use)),
+      this.setUp(new EngineDriver(core, sampleRate, use), commands),
     );
   }
 
-  private setUp(driver: EngineDriver): void {
+  private setUp(driver: EngineDriver, commands: Command[]): void {
     this.driver = driver;
-    this.port.onmessage = ({ data }: MessageEvent<Command>) => {
+    const obey = (data: Command) => {
       if ('settings' in data) {
         driver.apply(data.settings);
         this.wantsNetwork = !!data.settings.denoising.model;
@@ -108,12 +110,18 @@ class Processor extends AudioWorkletProcessor {
       } else if ('playing' in data) {
         driver.playing = data.playing;
         this.commands++;
+      } else if ('close' in data) {
+        this.closing = true;
       } else if ('networkPort' in data) {
         this.network?.close();
         this.network = new NetworkExchange(driver.noiseReducer[data.kind](), data.networkPort);
       } else if ('monitoring' in data) this.monitoring = data.monitoring;
       else this.tap = new Tap(data.monitorPort);
     };
+    this.port.onmessage = ({ data }: MessageEvent<Command>) => obey(data);
+    commands.forEach(obey);
+    // The engine takes them up, so that the first status has the delay that they bring.
+    driver.process(0);
     this.report(driver);
   }
 
@@ -124,6 +132,7 @@ class Processor extends AudioWorkletProcessor {
       playing,
       silent: engine.silent(),
       positionSeconds: driver.positionFrames() / sampleRate,
+      delaySeconds: engine.delayFrames() / sampleRate,
       tooLoud: engine.tooLoud(),
       howled: engine.howled(),
       tinnitusLimited: engine.tinnitusLimited(),
@@ -142,7 +151,8 @@ class Processor extends AudioWorkletProcessor {
     if (!driver || !ears || !frames) return true;
     // A worklet's only clock counts whole milliseconds, which is right on average.
     const startedMs = Date.now();
-    driver.process(frames, inputs[0]?.[0]);
+    if (this.closing) driver.playing = false;
+    driver.process(frames, inputs[0]);
     for (let ear = 0; ear < ears.length; ear++) {
       const from = driver.buffers[OUTPUT.headphones + ear];
       const to = ears[ear];
@@ -153,7 +163,7 @@ class Processor extends AudioWorkletProcessor {
     this.busyMs += Date.now() - startedMs;
     this.framesToStatus -= frames;
     if (this.framesToStatus <= 0) this.report(driver);
-    return true;
+    return !(this.closing && driver.engine.silent());
   }
 }
 
