@@ -12,12 +12,12 @@ export interface BackendReport {
   reason?: NotWebGpu;
 }
 
-const MOST_DIFFERENCE_DB = -60;
+export const MOST_DIFFERENCE_DB = -60;
 const MOST_MS_PER_SECOND = 330;
 const PROBE_CALLS = 4;
 
 /** The runtime is 14 MB, or 27 MB with WebGPU, so it is fetched only when it is wanted. */
-async function runtime(build: Backend): Promise<OnnxRuntime> {
+export async function runtime(build: Backend): Promise<OnnxRuntime> {
   // A browser remembers a failed import, so the files are first seen to be within reach.
   const files = [
     `ort.${build}.min.mjs`,

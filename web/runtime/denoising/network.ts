@@ -2,10 +2,10 @@
 import type * as Ort from 'onnxruntime-web';
 import type { Samples } from '../audio.ts';
 import { InputError } from '../input-error.ts';
+import { type Backend, type OnnxRuntime, openSession } from '../onnx.ts';
 import { type Contract, contractOf, MASK, TENSOR_NAMES } from './contract.ts';
 
-export type Backend = 'wasm' | 'webgpu';
-export type OnnxRuntime = Pick<typeof Ort, 'env' | 'InferenceSession' | 'Tensor'>;
+export type { Backend, OnnxRuntime };
 
 /** Answers whole hops that follow those of its last call: spectra, or one channel after another. */
 export type Stream = (input: Samples) => Promise<Samples>;
@@ -18,18 +18,7 @@ export class Network {
   ) {}
 
   static async load(ort: OnnxRuntime, model: Uint8Array, backend: Backend): Promise<Network> {
-    // More threads would need SharedArrayBuffer.
-    ort.env.wasm.numThreads = 1;
-    ort.env.logLevel = 'fatal';
-    const session = await ort.InferenceSession.create(model, {
-      // WebGPU's default layout gives wrong results for some graphs, without an error.
-      executionProviders: [
-        backend === 'webgpu' ? { name: backend, preferredLayout: 'NCHW' } : backend,
-      ],
-      logSeverityLevel: 4,
-    }).catch((cause: unknown) => {
-      throw new InputError(`ONNX Runtime cannot load the model: ${String(cause)}`, { cause });
-    });
+    const session = await openSession(ort, model, backend);
     return new Network(ort, session, contractOf(model, session));
   }
 

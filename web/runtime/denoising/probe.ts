@@ -7,16 +7,19 @@ export interface Probe {
   msPerSecond: number;
 }
 
+export const madeUpSound = (length: number, call: number) =>
+  Float32Array.from(
+    { length },
+    (_, i) => Math.sin(i * i + call) * 10 ** (Math.sin((call * i) / 97) - 2),
+  );
+
 /** Several calls, so that a mishandled state shows too. */
 export async function probe(network: Network, hopsPerCall: number, calls: number): Promise<Probe> {
   const stream = network.stream();
   const outputs: number[] = [];
   const times: number[] = [];
   for (let call = 1; call <= calls; call++) {
-    const input = Float32Array.from(
-      { length: hopsPerCall * network.hopSize },
-      (_, i) => Math.sin(i * i + call) * 10 ** (Math.sin((call * i) / 97) - 2),
-    );
+    const input = madeUpSound(hopsPerCall * network.hopSize, call);
     const started = performance.now();
     const output = await stream(input);
     times.push(performance.now() - started);
