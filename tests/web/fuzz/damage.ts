@@ -27,7 +27,7 @@ const WORDS = [
   '\t',
   ' ',
 ];
-const VALUES = [
+const VALUES: unknown[] = [
   ...NAMES,
   ...NUMBERS,
   null,
@@ -71,8 +71,8 @@ function slotsOf(node: unknown): [Node, string][] {
 
 /** The JSON stays valid: a value is replaced, by a strange one or by that of another field of its name. */
 export const damagedJson = (value: unknown) =>
-  several(fc.tuple(place, place, oneOf<unknown>(VALUES), fc.boolean())).map((edits) => {
-    const root = { value: structuredClone(value) };
+  several(fc.tuple(place, place, oneOf(VALUES), fc.boolean())).map((edits) => {
+    const root: Node = { value: structuredClone(value) };
     for (const [one, other, strange, borrow] of edits) {
       const slots = slotsOf(root);
       const [parent, key] = slots[one % slots.length] ?? [root, 'value'];
