@@ -1,5 +1,5 @@
 // Sound files as one or two channels, measured once, with a note on anything done to them.
-import { frameCount, fromOneMicrophone } from '../runtime/audio.ts';
+import { frameCount, fromOneMicrophone, type Samples } from '../runtime/audio.ts';
 import type { Core } from '../runtime/core.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { atMostStereo, forTwoEars, LevelMeter, type Levels, levelsOf } from '../runtime/levels.ts';
@@ -11,6 +11,8 @@ import { checkWavLength } from './audio/wav-output.ts';
 import { note } from './options.ts';
 
 export const RATES_HZ = [1000, 768000] as const;
+/** Starting a decoder takes longer than a short clip does, so such a clip is decoded only once. */
+const MOST_KEPT_FRAMES = 500e3;
 
 function checkRate(path: string, rateHz: number): void {
   if (rateHz < RATES_HZ[0] || rateHz > RATES_HZ[1]) {
@@ -61,6 +63,7 @@ const decoded = (file: AudioFile) =>
 async function surveyed(core: Core, file: AudioFile): Promise<SurveyedSound> {
   const meter = new LevelMeter(core);
   const sound = { rateHz: 0, channelCount: 0, frames: 0, oneMicrophone: true };
+  const kept: Samples[][] = [];
   let channelsInFile = 0;
   for await (const piece of decoded(file)) {
     checkRate(file.path, piece.rateHz);
@@ -71,15 +74,20 @@ async function surveyed(core: Core, file: AudioFile): Promise<SurveyedSound> {
     sound.channelCount = channels.length;
     sound.frames += frameCount(piece);
     sound.oneMicrophone &&= fromOneMicrophone(channels);
+    if (sound.frames <= MOST_KEPT_FRAMES) kept.push(channels);
   }
   remarkOn(file.path, channelsInFile, meter.levels, note);
   async function* pieces() {
     for await (const piece of decoded(file)) yield atMostStereo(core, piece).channels;
   }
-  return { ...sound, ...meter.levels, pieces };
+  return {
+    ...sound,
+    ...meter.levels,
+    pieces: sound.frames <= MOST_KEPT_FRAMES ? () => kept : pieces,
+  };
 }
 
-/** As `withSound`, but in order only, and with none of the file held in memory. */
+/** As `withSound`, but in order only, and with no more than a few seconds of it in memory. */
 export function withStream<Result>(
   core: Core,
   path: string,

@@ -12,8 +12,8 @@ export function frameCount(audio: Audio): number {
 
 /** There is one channel, or the same one twice. */
 export function fromOneMicrophone(channels: Samples[]): boolean {
-  const other = channelAt(channels, 1);
-  return channelAt(channels, 0).every((sample, i) => sample === other[i]);
+  const [one, other] = channels;
+  return !one || !other || one.every((sample, i) => sample === other[i]);
 }
 
 /** The channel that reaches an ear: a single channel reaches both. */

@@ -5,7 +5,7 @@ import { WaveFormatHeader } from '@echogarden/wave-codec/dist/WaveFormatHeader.j
 import type { Samples } from '../../runtime/audio.ts';
 import { inPieces, type SoundStream } from '../../runtime/sound-stream.ts';
 
-const pieceFrames = 32768;
+const pieceFrames = 4096;
 
 function headerOf({ rateHz, channelCount, frames }: Omit<SoundStream, 'pieces'>): Buffer {
   const dataBytes = 4 * frames * channelCount;
@@ -41,7 +41,7 @@ export async function rewriteSamples(
   file: FileHandle,
   change: (samples: Samples) => Samples,
 ): Promise<void> {
-  const samples = new Float32Array(4 * pieceFrames);
+  const samples = new Float32Array(16 * pieceFrames);
   for (let at = headerBytes; ;) {
     const { bytesRead } = await file.read(samples, 0, samples.byteLength, at);
     if (bytesRead === 0) return;

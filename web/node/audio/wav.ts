@@ -6,7 +6,7 @@ import type { Bytes } from './bytes.ts';
 import type { LengthCheck } from './formats.ts';
 
 /** The library copies its input several times, so it is given a piece at a time. */
-const pieceSamples = 32768;
+const pieceSamples = 8192;
 /** Without a limit, a file of zeros would be searched eight bytes at a time. */
 const mostChunks = 10000;
 
