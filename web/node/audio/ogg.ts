@@ -20,7 +20,7 @@ interface Decoder {
   processAudio(packet: ArrayBuffer, done: (ok: number) => void): void;
 }
 
-export interface Codec {
+interface Codec {
   name: 'vorbis' | 'opus';
   headerPackets: number;
   /** Frames that granule positions count but the decoder leaves out. */
