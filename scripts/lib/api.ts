@@ -1,23 +1,37 @@
-// Bundles the package's API, with its declarations.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Bundles the package's two APIs, with their declarations. It follows the page's build.
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
-import { FOR_NODE } from './bundle.ts';
+import { FOR_BROWSERS, FOR_NODE, licences } from './bundle.ts';
 import { fail } from './shell.ts';
 
-const ENTRY = 'web/node/api.ts';
+const NODE_ENTRY = 'web/node/api.ts';
+const WEB_ENTRY = 'web/runtime/api/web.ts';
+const DECLARED = [NODE_ENTRY, WEB_ENTRY, 'web/runtime/api/types.ts'];
 
-export async function buildApi(): Promise<void> {
-  rmSync('dist/api', { recursive: true, force: true });
-  await build({
-    entryPoints: { index: ENTRY },
-    outdir: 'dist/api',
-    ...FOR_NODE,
-  });
-  const { outputText, diagnostics = [] } = ts.transpileDeclaration(readFileSync(ENTRY, 'utf8'), {
+function declare(source: string): void {
+  const { outputText, diagnostics = [] } = ts.transpileDeclaration(readFileSync(source, 'utf8'), {
     reportDiagnostics: true,
   });
   for (const { messageText } of diagnostics)
-    fail(`${ENTRY}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`);
-  writeFileSync('dist/api/index.d.ts', outputText);
+    fail(`${source}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`);
+  const path = join('dist/types', relative('web', source).replace(/ts$/, 'd.ts'));
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, outputText.replaceAll(".ts';", ".js';"));
+}
+
+export async function buildApi(): Promise<void> {
+  for (const folder of ['dist/api', 'dist/web-audio', 'dist/types'])
+    rmSync(folder, { recursive: true, force: true });
+  const node = await build({ ...FOR_NODE, entryPoints: { index: NODE_ENTRY }, outdir: 'dist/api' });
+  writeFileSync('dist/api/licences.txt', licences(node.metafile));
+
+  // This folder stands alone, so that it can be copied beside any page.
+  const outdir = 'dist/web-audio';
+  const web = await build({ ...FOR_BROWSERS, entryPoints: { index: WEB_ENTRY }, outdir });
+  for (const file of ['core.wasm', 'worklet.js'])
+    cpSync(join('dist/web', file), join(outdir, file));
+  writeFileSync(join(outdir, 'licences.txt'), licences(web.metafile));
+  DECLARED.forEach(declare);
 }

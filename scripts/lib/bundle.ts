@@ -34,7 +34,7 @@ const FIRST_SOUND = [
   'sounds/cafe.mp3',
 ];
 
-const FOR_BROWSERS = {
+export const FOR_BROWSERS = {
   bundle: true,
   minify: true,
   format: 'esm',

@@ -66,8 +66,8 @@ export function testCommands(folder: string): void {
     const served = async (...args: string[]) => {
       const server = spawn(program, ['serve', '--port', '0', ...args], { cwd: folder, env });
       t.after(() => server.kill());
-      const [line] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
-      const url = /http:\/\/127\.0\.0\.1:\d+\//.exec(String(line))?.[0];
+      const line = String(await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]));
+      const url = /http:\/\/127\.0\.0\.1:\d+\//.exec(line)?.[0];
       assert.ok(url, `It said ${line}`);
       assert.equal((await fetch(`${url}core.wasm`)).status, 200);
       return (await fetch(url)).text();

@@ -1,17 +1,19 @@
-// The package's API for Node. Its declarations are made from this file alone, so its exports name
-// no type from another.
+// The package's API for Node. Its declarations are made file by file, so its exports name no type
+// from any other but api/types.ts.
 import * as v from 'valibot';
-import { listenerSchema } from '../formats/listener.ts';
 import { between, checked } from '../formats/schema.ts';
+import { listenerGiven } from '../runtime/api/hearing.ts';
+import type { Listener } from '../runtime/api/types.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { forTwoEars, pascalsPerUnit } from '../runtime/levels.ts';
 import { metricsNamed, metricsOf } from '../runtime/measures.ts';
 import { type Recording, recordingOf } from '../runtime/recording.ts';
 import { scoreAll } from '../runtime/score.ts';
-import { presetNamed } from '../runtime/tables.ts';
 import { loadCore } from './assets.ts';
 import { calibrationFrom, DEFAULT_LEVEL_DB_SPL, LEVEL_RANGES_DB } from './options.ts';
 import { RATES_HZ } from './sound-input.ts';
+
+export type { Audiogram, Listener } from '../runtime/api/types.ts';
 
 export interface Sound {
   /** One array of samples, or the left ear's and the right's. More are mixed to one. */
@@ -19,20 +21,13 @@ export interface Sound {
   rateHz: number;
 }
 
-export interface Audiogram {
-  frequenciesHz: number[];
-  levelsDbHl: number[];
-  /** How much of each threshold is conductive. */
-  airBoneGapsDb?: number[];
-}
-
 export interface ScoreOptions {
   /** The clean speech. It may differ in rate, length, delay and channels. */
   reference?: Sound;
   /** Names from `metrics`, or `all`. By default, `haspi`. */
   metrics?: string[];
-  /** A preset's name or thresholds. By default, `normal`. */
-  listener?: string | { left: Audiogram; right: Audiogram };
+  /** By default, `normal`. */
+  listener?: Listener;
   /** The reference's RMS level, or else the sound's. By default, 65. */
   levelDbSpl?: number;
   /** Instead: the level of an RMS of 1.0. */
@@ -107,10 +102,7 @@ export function score(sound: Sound, options: ScoreOptions = {}): Record<string, 
   if (given.levelDbSpl !== undefined && given.fullScaleDbSpl !== undefined)
     throw new InputError('Give levelDbSpl or fullScaleDbSpl, not both.');
   const reference = given.reference && toRecording(given.reference);
-  const listener =
-    typeof given.listener === 'string'
-      ? presetNamed(core, given.listener)
-      : checked(listenerSchema, given.listener, 'The listener');
+  const listener = listenerGiven(core, given.listener);
   const calibration = calibrationFrom({
     level: given.levelDbSpl ?? DEFAULT_LEVEL_DB_SPL,
     fullScale: given.fullScaleDbSpl,

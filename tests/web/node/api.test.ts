@@ -23,7 +23,7 @@ const noisy = (gain: number) => ({
 
 test('every metric is documented and declared, and orders speech in a café by its SNR', () => {
   const manual = readFileSync('docs/measures.md', 'utf8');
-  assert.match(readFileSync('dist/api/index.d.ts', 'utf8'), /declare function score\(/);
+  assert.match(readFileSync('dist/types/node/api.d.ts', 'utf8'), /declare function score\(/);
   const scores = [3, 1, 0.2].map((gain) =>
     score(noisy(gain), { reference: talk, metrics: ['all'] }),
   );
