@@ -40,6 +40,39 @@ struct BiquadDesign {
   }
 };
 
+/// A recursion's last two values, a filter to a lane.
+struct TwoStates {
+  /// Call every few dozen samples; see `flushed`. The states go together, because zeroing
+  /// one alone can set the filter ringing for ever.
+  void flush() noexcept {
+    const IntVec quiet = flushed(abs(first) + abs(second)) == 0.0F;
+    first = quiet ? Vec{} : first;
+    second = quiet ? Vec{} : second;
+  }
+
+  Vec first{}, second{};
+};
+
+/// A biquad's poles without its zeros, a filter to a lane.
+class Resonator {
+ public:
+  void set(size_t lane, double a1, double a2) noexcept {
+    a1_[lane] = static_cast<float>(a1);
+    a2_[lane] = static_cast<float>(a2);
+  }
+
+  Vec operator()(Vec x) noexcept {
+    s_ = {(x - a2_ * s_.second) - a1_ * s_.first, s_.first};
+    return s_.first;
+  }
+
+  void flush() noexcept { s_.flush(); }
+
+ private:
+  Vec a1_{}, a2_{};
+  TwoStates s_;
+};
+
 /// Transposed direct form II, a filter to a lane.
 class Biquad {
  public:
@@ -57,22 +90,16 @@ class Biquad {
   }
 
   Vec operator()(Vec x) noexcept {
-    const Vec y = b0_ * x + s1_;
-    s1_ = (b1_ * x + s2_) - a1_ * y;
-    s2_ = b2_ * x - a2_ * y;
+    const Vec y = b0_ * x + s_.first;
+    s_ = {(b1_ * x + s_.second) - a1_ * y, b2_ * x - a2_ * y};
     return y;
   }
 
-  /// Call every few dozen samples; see `flushed`. The states go together, because zeroing
-  /// one alone can set the filter ringing for ever.
-  void flush() noexcept {
-    const IntVec quiet = flushed(abs(s1_) + abs(s2_)) == 0.0F;
-    s1_ = quiet ? Vec{} : s1_;
-    s2_ = quiet ? Vec{} : s2_;
-  }
+  void flush() noexcept { s_.flush(); }
 
  private:
-  Vec b0_{}, b1_{}, b2_{}, a1_{}, a2_{}, s1_{}, s2_{};
+  Vec b0_{}, b1_{}, b2_{}, a1_{}, a2_{};
+  TwoStates s_;
 };
 
 }  // namespace earshot

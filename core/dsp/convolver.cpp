@@ -8,34 +8,48 @@ namespace earshot {
 Convolver::Convolver(size_t blockFrames, size_t maxTaps)
     : blockFrames_(blockFrames),
       fft_(RealFft::sizeAtLeast(2 * blockFrames)),
-      partitions_(ceilDiv(maxTaps, blockFrames), Spectrum(fft_.size())),
+      partitionCount_(ceilDiv(maxTaps, blockFrames)),
+      spectrum_(fft_.size()),
+      partitions_(spectrum_.size() / kLanes * partitionCount_),
       inputs_(partitions_),
-      total_(fft_.size()),
       history_(fft_.size()),
       frame_(fft_.size()) {}
 
+void Convolver::keep(std::vector<ComplexVec>& runs, size_t place) const noexcept {
+  const float *re = spectrum_.re.data(), *im = spectrum_.im.data();
+  ComplexVec* to = runs.data();
+  for (size_t k = 0, n = spectrum_.size(); k < n; k += kLanes, place += partitionCount_)
+    to[place] = {load(re + k), load(im + k)};
+}
+
 void Convolver::restart(ConstSamples taps) noexcept {
-  for (Spectrum& partition : partitions_) {
+  for (size_t partition = 0; partition < partitionCount_; ++partition) {
     const ConstSamples part = taps.first(std::min(blockFrames_, taps.size()));
     taps = taps.subspan(part.size());
     std::fill(std::ranges::copy(part, frame_.begin()).out, frame_.end(), 0.0F);
-    fft_.forward(frame_, partition);
+    fft_.forward(frame_, spectrum_);
+    keep(partitions_, partition);
   }
-  for (Spectrum& input : inputs_) input.clear();
+  std::ranges::fill(inputs_, ComplexVec{});
   std::ranges::fill(history_, 0.0F);
 }
 
 void Convolver::process(Samples block) noexcept {
   std::ranges::copy(block, std::shift_left(history_.begin(), history_.end(), std::ssize(block)));
-  newest_ = (newest_ == 0 ? inputs_.size() : newest_) - 1;
-  fft_.forward(history_, inputs_[newest_]);
-  total_.clear();
-  size_t input = newest_;
-  for (const Spectrum& partition : partitions_) {
-    total_.addProduct(partition, inputs_[input]);
-    if (++input == inputs_.size()) input = 0;
+  const size_t count = partitionCount_, newest = (newest_ == 0 ? count : newest_) - 1;
+  newest_ = newest;
+  fft_.forward(history_, spectrum_);
+  keep(inputs_, newest);
+  const ComplexVec *partition = partitions_.data(), *ring = inputs_.data();
+  float *re = spectrum_.re.data(), *im = spectrum_.im.data();
+  for (size_t k = 0, n = spectrum_.size(); k < n; k += kLanes, ring += count) {
+    ComplexVec total{};
+    for (size_t i = newest; i < count; ++i) total = total + *partition++ * ring[i];
+    for (size_t i = 0; i < newest; ++i) total = total + *partition++ * ring[i];
+    store(re + k, total.re);
+    store(im + k, total.im);
   }
-  fft_.inverse(total_, frame_);
+  fft_.inverse(spectrum_, frame_);
   std::ranges::copy(Samples(frame_).last(blockFrames_), block.begin());
 }
 

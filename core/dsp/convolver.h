@@ -2,6 +2,7 @@
 // size and adds no delay. Nothing allocates after construction.
 #pragma once
 
+#include "dsp/complex_vec.h"
 #include "dsp/fft.h"
 
 namespace earshot {
@@ -16,11 +17,15 @@ class Convolver {
   void process(Samples block) noexcept;
 
  private:
+  /// Puts `spectrum_` at that place in each run.
+  void keep(std::vector<ComplexVec>& runs, size_t place) const noexcept;
+
   size_t blockFrames_;
   RealFft fft_;
-  std::vector<Spectrum> partitions_, inputs_;
-  size_t newest_ = 0;
-  Spectrum total_;
+  size_t partitionCount_, newest_ = 0;
+  Spectrum spectrum_;
+  /// For each four bins, a run of all the partitions; and a ring of the inputs that they meet.
+  std::vector<ComplexVec> partitions_, inputs_;
   Signal history_, frame_;
 };
 

@@ -1,6 +1,6 @@
 // Fourth-order gammatone filters, four bands to a vector. Each is a cascade of complex
 // one-pole sections, which stays accurate in single precision where the expanded recursion
-// does not. The simulator and the measures tap the cascade differently, so it has several outputs.
+// does not. The measures tap the cascade differently, so it has several outputs.
 #pragma once
 
 #include "dsp/complex_vec.h"
@@ -26,26 +26,7 @@ class Gammatone {
 
   void setPole(size_t lane, std::complex<double> pole) noexcept { pole_.set(lane, pole); }
 
-  /// Passes only the real part from section to section, as the MSBG model's filters do.
-  Output real(Vec x) noexcept {
-    for (Output& s : sections_) {
-      s = pole_ * s;
-      s.re += x;
-      x = s.re;
-    }
-    return sections_.back();
-  }
-
-  /// The frequency response of `real`'s two parts, where z⁻¹ is `delay`.
-  static std::array<std::complex<double>, 2> realResponse(std::complex<double> pole,
-                                                          std::complex<double> delay) {
-    const auto resonance = 1.0 / ((1.0 - pole * delay) * (1.0 - std::conj(pole) * delay));
-    const auto section = (1.0 - pole.real() * delay) * resonance;
-    const auto three = section * section * section;
-    return {three * section, three * pole.imag() * delay * resonance};
-  }
-
-  /// Feeds a sample to the fully complex cascade, and gives 1 / (1 − pz⁻¹)⁴.
+  /// Feeds a sample to the cascade, and gives 1 / (1 − pz⁻¹)⁴.
   Output analytic(Vec x) noexcept {
     sections_[0] = pole_ * sections_[0];
     sections_[0].re += x;

@@ -10,8 +10,8 @@ namespace earshot {
 class SpanBudget {
  public:
   static constexpr double kSpanSeconds = 0.4;
-  /// About 18 ms, which the chain's own delay provides even for the microphone.
-  static constexpr size_t kLeadBlocks = 12;
+  /// About 15 ms, which the chain's own delay provides even for the microphone.
+  static constexpr size_t kLeadBlocks = 10;
 
   /// Silence is allowed `floorPower`.
   SpanBudget(double rateHz, size_t blockFrames, double ceilingDb, double floorPower);

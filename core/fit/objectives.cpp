@@ -1,5 +1,6 @@
 #include "fit/objectives.h"
 
+#include "dsp/gammatone.h"
 #include "fit/spectral_ear.h"
 #include "fit/statistics.h"
 #include "listener/level.h"

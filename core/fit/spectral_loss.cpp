@@ -1,5 +1,6 @@
 #include "fit/spectral_loss.h"
 
+#include "dsp/gammatone.h"
 #include "dsp/interpolate.h"
 #include "listener/level.h"
 #include "loss/outer_ear.h"
@@ -24,7 +25,7 @@ std::vector<Signal> smearingAcrossBands(const SmearingMatrix& matrix) {
   };
   std::vector<Signal> result(kFitBands, Signal(kFitBands));
   for (size_t from = 0; from < kFitBands; ++from) {
-    Signal power(SmearingMatrix::workSize(timing.smearingFftSize)), smeared(matrix.bins());
+    Signal power(SmearingMatrix::kWorkSize), smeared(matrix.bins());
     double total = 0;
     for (size_t bin = 0; bin < matrix.bins(); ++bin)
       total += power[bin] = static_cast<float>(share(from, bin));

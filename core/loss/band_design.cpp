@@ -10,55 +10,39 @@ namespace {
 
 using Complex = std::complex<double>;
 
-/// The envelope's low-pass filter is elliptic: 0.25 dB of ripple, 35 dB of rejection.
-constexpr double kEllipticPole = 1.45700, kEllipticQ = 0.81855, kEllipticZero = 10.76985;
-constexpr double kEllipticFloor = 0.0177828;
+/// The third section's output comes sooner than the fourth's, but is less selective.
+constexpr double kMostThirdShare = 0.6;
 
 Complex unitDelay(double hz, double rateHz) { return std::polar(1.0, -2 * kPi * hz / rateHz); }
 
 Complex response(const BandDesign& band, double hz, double rateHz) {
   const Complex delay = unitDelay(hz, rateHz);
-  const auto [re, im] = Gammatone::realResponse(band.pole, delay);
-  return band.gain * band.skirt.response(delay) * (re * band.turn.real() - im * band.turn.imag()) *
+  const Complex section = RealGammatone::sectionResponse(band.pole, delay);
+  const Complex im = band.pole.imag() * RealGammatone::quadratureResponse(band.pole, delay);
+  const auto tapped = [im](Complex tap) { return tap.real() - im * tap.imag(); };
+  return band.gain * band.skirt.response(delay) * section * section * section *
+         (tapped(band.third) + tapped(band.fourth) * section) *
          unitDelay(hz * static_cast<double>(band.delayFrames), rateHz);
 }
 
-BandDesign filterFor(const ModelBand& model, double broadening, double rateHz) {
-  BandDesign band{};
-  band.pole = gammatonePole(model.centreHz, broadening * erbHz(model.centreHz), rateHz);
-  band.hasSkirt = model.skirtHz > 0;
-  // A second-order Bessel high-pass.
-  if (band.hasSkirt)
-    band.skirt = BiquadDesign::fromAnalogue({1, 0, 0}, {1, 3, 3}, model.skirtHz, rateHz);
-  band.turn = band.gain = 1;
-  band.gain = 1 / std::abs(response(band, model.centreHz, rateHz));
-  return band;
+/// Four bands run together, so if the highest has a skirt the rest get one, too low to matter.
+double skirtHzOf(std::span<const ModelBand> bands, size_t index) {
+  constexpr double kNominalHz = 15;
+  const size_t highest = std::min(roundUp(index + 1, kLanes), bands.size()) - 1;
+  return bands[highest].skirtHz > 0 ? std::max(bands[index].skirtHz, kNominalHz) : 0;
 }
 
-/// The model smooths forwards and backwards, so that the envelope does not lag. Here the
-/// backward pass starts as far ahead as the band's own delay lets it see.
-void addSmoothing(BandDesign& band, double centreHz, const Timing& timing) {
-  // A backward pass that is cut short blunts the envelope's peaks. A corner this much higher gives
-  // the model's output levels back.
-  const bool cutShort = static_cast<double>(band.delayFrames) < 0.0065 * timing.rateHz;
-  const double cornerHz = (cutShort ? 1.12 : 1) * 0.75 * std::min(100.0, erbHz(centreHz));
-  const auto stepFrames = static_cast<double>(timing.stepFrames());
-  const double stepHz = timing.rateHz / stepFrames;
-  band.forwards = BiquadDesign::fromAnalogue(
-      {kEllipticFloor, 0, kEllipticFloor * kEllipticZero * kEllipticZero},
-      {1, kEllipticPole / kEllipticQ, kEllipticPole * kEllipticPole}, cornerHz, stepHz);
-
-  // Averaging the rectified band down to the step rate takes one step.
-  const double aheadSteps = std::max(static_cast<double>(band.delayFrames) / stepFrames - 1, 0.01);
-  const Complex pole =
-      std::polar(2 * kPi * kEllipticPole * cornerHz / stepHz, std::acos(-0.5 / kEllipticQ));
-  double total = 0;
-  for (size_t age = 0; age < kBackwardTaps; ++age) {
-    band.backwards[age] =
-        std::exp(pole * std::max(0.0, aheadSteps - static_cast<double>(age))).imag();
-    total += band.backwards[age];
-  }
-  for (double& tap : band.backwards) tap *= band.forwards.response(1).real() / total;
+BandDesign filterFor(const LossClass& lossClass, size_t index, double rateHz) {
+  const ModelBand& model = lossClass.bands[index];
+  const double skirtHz = skirtHzOf(lossClass.bands, index);
+  BandDesign band{};
+  band.pole = gammatonePole(model.centreHz, lossClass.broadening * erbHz(model.centreHz), rateHz);
+  band.hasSkirt = skirtHz > 0;
+  // A second-order Bessel high-pass.
+  if (band.hasSkirt) band.skirt = BiquadDesign::fromAnalogue({1, 0, 0}, {1, 3, 3}, skirtHz, rateHz);
+  band.fourth = band.gain = 1;
+  band.gain = 1 / std::abs(response(band, model.centreHz, rateHz));
+  return band;
 }
 
 double sumDb(const std::vector<BandDesign>& bands, double hz, double rateHz) {
@@ -73,17 +57,19 @@ std::vector<BandDesign> designBands(const LossClass& lossClass, const Timing& ti
                                     size_t budgetFrames) {
   const double rateHz = timing.rateHz;
   std::vector<BandDesign> bands;
-  for (const ModelBand& model : lossClass.bands) {
-    if (model.centreHz < rateHz / 2)
-      bands.push_back(filterFor(model, lossClass.broadening, rateHz));
-  }
+  for (size_t i = 0; i < lossClass.bands.size() && lossClass.bands[i].centreHz < rateHz / 2; ++i)
+    bands.push_back(filterFor(lossClass, i, rateHz));
 
   double phase = 0;
   double lateAbove = 0;
   for (size_t i = bands.size(); i-- > 0;) {
     const ModelBand& model = lossClass.bands[i];
-    const double wanted =
+    BandDesign& band = bands[i];
+    const double spare =
         static_cast<double>(budgetFrames) - model.peakFrames * rateHz / kModelRateHz;
+    const double constantFrames = RealGammatone::timeConstantFrames(band.pole);
+    const double thirdShare = std::clamp(-spare / constantFrames, 0.0, kMostThirdShare);
+    const double hastened = thirdShare * constantFrames, wanted = spare + hastened;
     const double late = std::max(0.0, -wanted);
     const double delay = std::round(wanted + late);
     if (late > 0) {
@@ -91,10 +77,14 @@ std::vector<BandDesign> designBands(const LossClass& lossClass, const Timing& ti
       phase += 2 * kPi * crossoverHz / rateHz * (late - lateAbove);
     }
     lateAbove = late;
-    const double roundingPhase = 2 * kPi * model.centreHz / rateHz * (delay - wanted - late);
-    bands[i].delayFrames = static_cast<size_t>(delay);
-    bands[i].turn = std::polar(dbToGain(-lossClass.overlapDb), phase + roundingPhase);
-    addSmoothing(bands[i], model.centreHz, timing);
+    // The band's carrier keeps the phase that the model's delay would have given it.
+    const double keptPhase = std::arg(band.pole) * (delay - spare - late);
+    const Complex turn = std::polar(dbToGain(-lossClass.overlapDb), phase + keptPhase);
+    band.fourth = (1 - thirdShare) * turn;
+    band.third = thirdShare * turn *
+                 RealGammatone::sectionResponse(band.pole, unitDelay(model.centreHz, rateHz));
+    band.delayFrames = static_cast<size_t>(delay);
+    band.envelope = EnvelopeDesign::of(band.pole, delay - hastened, timing);
   }
   return bands;
 }

@@ -1,18 +1,16 @@
 // The simulator's gammatone bands, aligned within a delay budget.
 //
 // The model delays each band so that all the envelope peaks coincide, which takes up to
-// 11 ms. Here the lowest bands arrive late instead, and each is turned in phase to meet its
-// neighbour as it would have (after Hohmann 2002); without that the sum has deep notches.
+// 11 ms. Here the lowest bands are hastened, by taking part of their output a section early. Those
+// that still arrive late are each turned in phase to meet their neighbour as they would have
+// (after Hohmann 2002); without that the sum has deep notches.
 #pragma once
 
 #include <functional>
 
-#include "dsp/biquad.h"
-#include "loss/timing.h"
+#include "loss/envelope_design.h"
 
 namespace earshot {
-
-inline constexpr size_t kBackwardTaps = 16;
 
 struct BandDesign {
   std::complex<double> pole;
@@ -21,14 +19,10 @@ struct BandDesign {
   bool hasSkirt;
   /// Gives the band unit gain at its centre.
   double gain;
-  /// The output is the real part of the filter's complex output times this.
-  std::complex<double> turn;
+  /// The output is the real part of these times the last two sections' complex outputs.
+  std::complex<double> third, fourth;
   size_t delayFrames;
-
-  /// The envelope's low-pass filter, at one sample a step, forwards and then backwards. The
-  /// backward pass is an FIR over the newest samples first.
-  BiquadDesign forwards;
-  std::array<double, kBackwardTaps> backwards;
+  EnvelopeDesign envelope;
 };
 
 std::vector<BandDesign> designBands(const LossClass& lossClass, const Timing& timing,

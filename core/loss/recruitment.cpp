@@ -1,5 +1,7 @@
 #include "loss/recruitment.h"
 
+#include <utility>
+
 #include "listener/level.h"
 
 namespace earshot {
@@ -12,103 +14,161 @@ constexpr float kOff = -40;
 
 Recruitment::Recruitment(const Timing& timing)
     : stepFrames_(timing.stepFrames()),
-      delays_(kMaxBands, DelayLine(timing.blockFrames, timing.delayFrames)) {}
+      delays_(kMaxBands, DelayLine(timing.blockFrames, timing.delayFrames)),
+      curvature_(timing.blockFrames) {}
 
 void Recruitment::restart(std::span<const BandDesign> bands,
                           std::span<const float> lossDb) noexcept {
-  bands_ = bands;
+  groupCount_ = ceilDiv(bands.size(), kLanes);
   groups_.fill(Group{});
+  lastSample_ = lastSlope_ = 0;
   for (size_t i = 0; i < bands.size(); ++i) {
     const BandDesign& band = bands[i];
     Group& group = groups_[i / kLanes];
     const size_t lane = i % kLanes;
-    group.skirt.set(lane, band.skirt);
-    group.hasSkirt |= band.hasSkirt;
+    const auto set = [lane](Vec& to, double value) { to[lane] = static_cast<float>(value); };
+    group.skirt.set(lane, band.skirt.a1, band.skirt.a2);
+    if (band.hasSkirt) group.kind = Kind::kSkirted;
+    if (band.envelope.mixture.front() != 0 || band.third != 0.0) group.kind = Kind::kEarly;
+    const double gain = band.gain * band.skirt.b0;
     group.filter.setPole(lane, band.pole);
-    group.turnRe[lane] = static_cast<float>(band.gain * band.turn.real());
-    group.turnIm[lane] = static_cast<float>(band.gain * band.turn.imag());
-    group.envelopeScale[lane] = static_cast<float>(band.gain / std::pow(stepFrames_, 2));
-    group.forwards.set(lane, band.forwards);
-    for (size_t age = 0; age < kBackwardTaps; ++age)
-      group.backwards[age][lane] = static_cast<float>(band.backwards[age]);
+    const auto setTap = [&](std::array<Vec, 2>& to, std::complex<double> tap) {
+      set(to[0], gain * tap.real());
+      set(to[1], -gain * tap.imag() * band.pole.imag());
+    };
+    setTap(group.third, band.third);
+    setTap(group.fourth, band.fourth);
+    group.delayFrames[lane] = band.delayFrames;
 
-    group.catchUp[lane] = static_cast<float>(std::log2(dbSplToPascals(catchUpDbSpl(lossDb[i]))));
+    for (size_t s = 0; s < group.mixture.size(); ++s)
+      set(group.mixture[s], band.envelope.mixture[s]);
+    set(group.envelopeScale, gain / std::pow(stepFrames_, 2));
+    group.forwards.set(lane, band.envelope.forwards);
+    for (size_t age = 0; age < kBackwardTaps; ++age)
+      set(group.backwards[age], band.envelope.backwards[age]);
+
+    set(group.catchUp, std::log2(dbSplToPascals(catchUpDbSpl(lossDb[i]))));
     group.expansion[lane] = expansionOf(lossDb[i]);
     // Better than typical hearing lifts quiet sound, but by no more than it is better.
     group.mostGain[lane] = std::max(0.0F, -lossDb[i]) / kDbPerOctave;
-    delays_[i].reset();
   }
+  for (DelayLine& delay : delays_) delay.reset();
 }
 
-/// Filters one step, and returns the rectified bands averaged under a triangle two steps wide,
-/// which keeps the fine structure from aliasing into the envelope.
-template <bool kHasSkirt>
-Vec Recruitment::filterStep(Group& group, ConstSamples input,
-                            const std::array<float*, kLanes>& outputs) noexcept {
-  Biquad skirt = group.skirt;
-  Gammatone filter = group.filter;
-  Vec total{};
-  Vec falling{};
-  for (size_t t = 0; t < input.size(); t += kLanes) {
-    std::array<Vec, kLanes> samples;
+/// Also averages the rectified bands, for each step, under a triangle two steps wide, which keeps
+/// the fine structure from aliasing into the envelope.
+template <Recruitment::Kind kKind>
+void Recruitment::filterGroup(size_t index, const float* input) noexcept {
+  Group& group = groups_[index];
+  std::array<float*, kLanes> outputs{};
+  for (size_t lane = 0; lane < kLanes; ++lane)
+    outputs[lane] = delays_[index * kLanes + lane].advance().data();
+  Resonator skirt = group.skirt;
+  RealGammatone filter = group.filter;
+  const size_t stepFrames = stepFrames_;
+  size_t t = 0;
+  for (Vec& rectified : group.rectified) {
+    Vec total{};
+    Vec falling{};
+    for (const size_t end = t + stepFrames; t < end; t += kLanes) {
+      std::array<Vec, kLanes> samples;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < kLanes; ++i) {
-      const Vec x = splat(input[t + i]);
-      const Gammatone::Output y = filter.real(kHasSkirt ? skirt(x) : x);
-      total += abs(y.re);
+      for (size_t i = 0; i < kLanes; ++i) {
+        const Vec x = splat(input[t + i]);
+        const auto y = filter(kKind == Kind::kSkirted ? skirt(x) : x);
+        samples[i] = y[3] * group.fourth[0] + filter.quadrature(3) * group.fourth[1];
+        if (kKind == Kind::kEarly)
+          samples[i] += y[2] * group.third[0] + filter.quadrature(2) * group.third[1];
+        if (kKind != Kind::kEarly) {
+          total += abs(y[3]);
+        } else if (i % 2 == 0) {  // These bands are low enough for every other sample to do.
+          const auto& m = group.mixture;
+          total += 2.0F * abs((m[0] * y[0] + m[1] * y[1]) + (m[2] * y[2] + m[3] * y[3]));
+        }
+      }
       falling += total;
-      samples[i] = y.re * group.turnRe - y.im * group.turnIm;
+      samples = transposed(samples);
+      for (size_t lane = 0; lane < kLanes; ++lane) store(outputs[lane] + t, samples[lane]);
     }
-    samples = transposed(samples);
-    for (size_t lane = 0; lane < kLanes; ++lane) store(outputs[lane] + t, samples[lane]);
+    falling *= float{kLanes};
+    rectified = (group.carried + falling) * group.envelopeScale;
+    group.carried = total * static_cast<float>(stepFrames) - falling;
   }
-  skirt.flush();
   filter.flush();
-  group.skirt = skirt;
   group.filter = filter;
-  const Vec envelope = (group.carried + falling) * group.envelopeScale;
-  group.carried = total * static_cast<float>(input.size()) - falling;
-  return envelope;
+  if (kKind == Kind::kSkirted) {
+    skirt.flush();
+    group.skirt = skirt;
+  }
 }
 
 Vec Recruitment::gainFor(Group& group, Vec envelope, size_t step) noexcept {
-  group.envelopes[step % kBackwardTaps] = group.forwards(envelope);
-  group.forwards.flush();
-  envelope = Vec{};
-  for (size_t age = 0; age < kBackwardTaps; ++age) {
-    envelope += group.backwards[age] * group.envelopes[(step - age) % kBackwardTaps];
-  }
-  const Vec belowCatchUp = min(log2(max(envelope, splat(1e-10F))) - group.catchUp, Vec{});
-  const Vec gain = min(group.expansion * belowCatchUp, group.mostGain);
+  Vec* newest = &group.envelopes[kBackwardTaps - 1 - step % kBackwardTaps];
+  newest[0] = newest[kBackwardTaps] = group.forwards(envelope);
+  std::array<Vec, 2> totals{};
+#pragma GCC unroll 16
+  for (size_t age = 0; age < kBackwardTaps; ++age)
+    totals[age % 2] += group.backwards[age] * newest[age];
+  const Vec level = log2(max(totals[0] + totals[1], splat(1e-10F)));
+  const Vec gain = min(group.expansion * min(level - group.catchUp, Vec{}), group.mostGain);
   return gain < kOff ? Vec{} : exp2(gain);
 }
 
-void Recruitment::process(Samples block) noexcept {
-  for (size_t first = 0; first < bands_.size(); first += kLanes) {
-    Group& group = groups_[first / kLanes];
-    group.gains.front() = group.gains.back();
-    std::array<float*, kLanes> outputs{};
-    for (size_t lane = 0; lane < kLanes; ++lane)
-      outputs[lane] = delays_[first + lane].advance().data();
-    for (size_t s = 0; s < kStepsPerBlock; ++s) {
-      const ConstSamples input = block.subspan(s * stepFrames_, stepFrames_);
-      const Vec envelope = group.hasSkirt ? filterStep<true>(group, input, outputs)
-                                          : filterStep<false>(group, input, outputs);
-      group.gains[s + 1] = gainFor(group, envelope, step_ + s);
-      for (float*& output : outputs) output += stepFrames_;
+/// Adds four delayed bands, each under a gain that moves in a straight line through each step.
+void Recruitment::addGroup(size_t index, Samples block) noexcept {
+  const Group& group = groups_[index];
+  std::array<const float*, kLanes> bands{};
+  for (size_t lane = 0; lane < kLanes; ++lane)
+    bands[lane] = delays_[index * kLanes + lane].read(group.delayFrames[lane]).data();
+  const float perFrame = 1 / static_cast<float>(stepFrames_);
+  for (size_t s = 0; s < kStepsPerBlock; ++s) {
+    const Vec slope = (group.gains[s + 1] - group.gains[s]) * perFrame;
+    std::array<Vec, kLanes> gains, strides;
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      gains[lane] = group.gains[s][lane] + slope[lane] * Vec{1, 2, 3, 4};
+      strides[lane] = splat(slope[lane] * kLanes);
+    }
+    for (size_t t = s * stepFrames_, end = t + stepFrames_; t < end; t += kLanes) {
+      Vec total = load(&block[t]);
+#pragma GCC unroll 4
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        total += gains[lane] * load(bands[lane] + t);
+        gains[lane] += strides[lane];
+      }
+      store(&block[t], total);
     }
   }
+}
 
-  std::ranges::fill(block, 0.0F);
-  for (size_t i = 0; i < bands_.size(); ++i) {
-    const ConstSamples band = delays_[i].read(bands_[i].delayFrames);
-    const auto& gains = groups_[i / kLanes].gains;
-    for (size_t s = 0; s < kStepsPerBlock; ++s) {
-      addAlong(block.subspan(s * stepFrames_, stepFrames_),
-               band.subspan(s * stepFrames_, stepFrames_), gains[s][i % kLanes],
-               gains[s + 1][i % kLanes]);
+void Recruitment::process(Samples block) noexcept {
+  // Every skirt has the same two zeros, at 0 Hz.
+  for (size_t t = 0; t < block.size(); ++t) {
+    const float slope = block[t] - std::exchange(lastSample_, block[t]);
+    curvature_[t] = slope - std::exchange(lastSlope_, slope);
+  }
+  const auto groups = std::span(groups_).first(groupCount_);
+  for (size_t i = 0; i < groups.size(); ++i) {
+    switch (groups[i].kind) {
+      case Kind::kPlain:
+        filterGroup<Kind::kPlain>(i, block.data());
+        break;
+      case Kind::kEarly:
+        filterGroup<Kind::kEarly>(i, block.data());
+        break;
+      case Kind::kSkirted:
+        filterGroup<Kind::kSkirted>(i, curvature_.data());
+        break;
     }
   }
+  for (Group& group : groups) {
+    group.gains.front() = group.gains.back();
+    for (size_t s = 0; s < kStepsPerBlock; ++s)
+      group.gains[s + 1] = gainFor(group, group.rectified[s], step_ + s);
+    group.forwards.flush();
+  }
+  std::ranges::fill(block, 0.0F);
+  for (size_t group = 0; group < groupCount_; ++group) addGroup(group, block);
   step_ += kStepsPerBlock;
 }
 

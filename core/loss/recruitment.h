@@ -4,7 +4,6 @@
 #pragma once
 
 #include "dsp/delay_line.h"
-#include "dsp/gammatone.h"
 #include "loss/band_design.h"
 
 namespace earshot {
@@ -26,32 +25,47 @@ class Recruitment {
 
  private:
   static constexpr size_t kStepsPerBlock = 2;
+  static constexpr size_t kBackwardTaps = EnvelopeDesign::kBackwardTaps;
+
+  /// The lowest bands take their envelopes early, and the upper ones have skirts.
+  enum class Kind : std::uint8_t { kEarly, kPlain, kSkirted };
 
   /// Four neighbouring bands.
   struct Group {
-    Biquad skirt;
-    bool hasSkirt = false;
-    Gammatone filter;
-    Vec turnRe{}, turnIm{}, envelopeScale{};
+    Kind kind = Kind::kPlain;
+    Resonator skirt;
+    RealGammatone filter;
+    /// For a section's output and for its quadrature.
+    std::array<Vec, 2> third{}, fourth{};
+    std::array<size_t, kLanes> delayFrames{};
+
+    std::array<Vec, RealGammatone::kSections> mixture{};
+    Vec envelopeScale{};
     /// The last step's share of the next envelope sample.
     Vec carried{};
+    std::array<Vec, kStepsPerBlock> rectified{};
     Biquad forwards;
-    std::array<Vec, kBackwardTaps> backwards{}, envelopes{};
+    std::array<Vec, kBackwardTaps> backwards{};
+    /// A ring, written twice so that it reads in one run.
+    std::array<Vec, 2 * kBackwardTaps> envelopes{};
+
     /// Levels and gains are in octaves of amplitude, that is log₂.
     Vec catchUp{}, expansion{}, mostGain{};
     /// At the start of the block, and at the end of each of its steps.
     std::array<Vec, kStepsPerBlock + 1> gains{};
   };
 
-  template <bool kHasSkirt>
-  Vec filterStep(Group& group, ConstSamples input,
-                 const std::array<float*, kLanes>& outputs) noexcept;
+  template <Kind kKind>
+  void filterGroup(size_t index, const float* input) noexcept;
   static Vec gainFor(Group& group, Vec envelope, size_t step) noexcept;
+  void addGroup(size_t index, Samples block) noexcept;
 
   size_t stepFrames_;
-  std::span<const BandDesign> bands_;
+  size_t groupCount_ = 0;
   std::array<Group, kMaxBands / kLanes> groups_;
   std::vector<DelayLine> delays_;
+  Signal curvature_;
+  float lastSample_ = 0, lastSlope_ = 0;
   size_t step_ = 0;
 };
 

@@ -32,19 +32,19 @@ void LossModel::prepare(size_t index) {
   }
   filters.bands = designBands(degree, timing_, budgetFrames);
   const auto correctionDb = sumCorrectionDb(degree, filters.bands, timing_.rateHz);
-  filters.toCochlea = minimumPhaseFir(fieldToCochleaDb, timing_.rateHz, timing_.earFilterTaps());
+  filters.toCochlea = minimumPhaseFir(fieldToCochleaDb, timing_.rateHz, timing_.toCochleaTaps());
   filters.toField =
       minimumPhaseFir([&](double hz) { return cochleaToFieldDb(hz) + correctionDb(hz); },
-                      timing_.rateHz, timing_.earFilterTaps());
+                      timing_.rateHz, timing_.toFieldTaps());
 }
 
 Simulator::Simulator(const Timing& timing)
     : delayFrames_(timing.delayFrames),
       conduction_(timing.rateHz, timing.blockFrames),
-      toCochlea_(timing.blockFrames, timing.earFilterTaps()),
+      toCochlea_(timing.blockFrames, timing.toCochleaTaps()),
       smearing_(timing),
       recruitment_(timing),
-      toField_(timing.blockFrames, timing.earFilterTaps()),
+      toField_(timing.blockFrames, timing.toFieldTaps()),
       bypass_(timing.blockFrames, timing.delayFrames) {}
 
 void Simulator::restart(const LossModel& model, const EarLoss& loss) noexcept {

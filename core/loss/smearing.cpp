@@ -5,13 +5,28 @@
 #include "dsp/window.h"
 
 namespace earshot {
+namespace {
+
+/// The model's window without its oldest quarter, which carries little of the sound but costs a
+/// block of delay. With the analysis window it still overlaps to one.
+Signal synthesisWindow(const Timing& timing) {
+  const size_t hop = timing.blockFrames;
+  const Signal whole = quarterHopWindow(hop), rise = hann(2 * hop, 0.5);
+  const ConstSamples analysis = ConstSamples(whole).last(timing.smearingDelayFrames() + hop);
+  Signal window(analysis.begin(), analysis.end()), overlap(hop);
+  for (size_t i = 0; i < hop; ++i) window[i] *= std::sqrt(rise[i]);
+  for (size_t i = 0; i < window.size(); ++i) overlap[i % hop] += window[i] * analysis[i];
+  for (size_t i = 0; i < window.size(); ++i) window[i] /= overlap[i % hop];
+  return window;
+}
+
+}  // namespace
 
 Smearing::Smearing(const Timing& timing)
     : analysis_(quarterHopWindow(timing.blockFrames), timing.smearingFftSize),
-      synthesis_(quarterHopWindow(timing.blockFrames), 4 * timing.blockFrames,
-                 timing.smearingFftSize),
+      synthesis_(synthesisWindow(timing), 4 * timing.blockFrames, timing.smearingFftSize),
       spectrum_(timing.smearingFftSize),
-      power_(SmearingMatrix::workSize(timing.smearingFftSize)),
+      power_(SmearingMatrix::kWorkSize),
       smeared_(spectrum_.size()) {}
 
 void Smearing::process(Samples block, const SmearingMatrix& matrix) noexcept {

@@ -1,17 +1,23 @@
 #include "loss/smearing_matrix.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "dsp/gammatone.h"
-#include "dsp/matrix.h"
 
 namespace earshot {
 namespace {
 
 constexpr size_t kPool = 4;
-constexpr double kNegligible = 1e-7;
-/// The greatest ratio between entries that may be pooled.
-constexpr double kFlat = 2;
+/// Where the sums of 1, 4 and 16 bins start.
+constexpr std::array<size_t, 3> kLevelStarts{0, SmearingMatrix::kMostBins,
+                                             SmearingMatrix::kMostBins * 5 / 4};
+/// From here, at 5.5 kHz, every fourth row is kept.
+constexpr size_t kSparseFrom = 64;
+constexpr double kNegligible = 1e-6;
+/// Entries may share their mean if they lie within this ratio, or this close together.
+constexpr double kFlatRatio = 3, kFlatGap = 1e-5;
 
 /// A rounded-exponential filter on each bin, over `columns` bins (Tu 2023, eq. 3.15 and 3.16).
 Matrix auditoryFilters(size_t bins, size_t columns, double binHz, double lower, double upper) {
@@ -37,83 +43,100 @@ Matrix solveLeastNorm(const Matrix& a, const Matrix& b) {
   return product(columns, solved);
 }
 
-enum class Detail : std::uint8_t { kNone, kPooled, kExact };
-
-Detail detailNeeded(std::span<const Row> rows, size_t pool) {
-  Detail detail = Detail::kNone;
-  for (const Row& row : rows) {
-    const auto [low, high] = std::ranges::minmax(std::span(row).subspan(pool * kPool, kPool));
-    if (std::max(-low, high) < kNegligible) continue;
-    detail = std::max(detail, high < kFlat * low ? Detail::kPooled : Detail::kExact);
-  }
-  return detail;
-}
-
-/// The first and one past the last pool that need at least that detail, the diagonal's included.
-std::pair<size_t, size_t> extent(std::span<const Row> rows, size_t diagonal, Detail detail) {
-  std::pair<size_t, size_t> range{diagonal, diagonal + 1};
-  for (size_t pool = 0; pool < rows.front().size() / kPool; ++pool) {
-    if (detailNeeded(rows, pool) < detail) continue;
-    range = {std::min(range.first, pool), std::max(range.second, pool + 1)};
-  }
-  return range;
+/// Power that moves a few bins partly cancels where frames overlap, and less so in our three frames
+/// than in the model's four. Moving less of it fills a spectral gap to the model's depth.
+void holdBack(Row& row, size_t diagonal) {
+  constexpr size_t kReach = 6;
+  constexpr double kShare = 0.16;
+  double held = 0;
+  for (size_t j = diagonal - std::min(diagonal, kReach); j <= diagonal + kReach && j < row.size();
+       ++j)
+    held += kShare * std::exchange(row[j], (1 - kShare) * row[j]);
+  row[diagonal] += held;
 }
 
 }  // namespace
 
-SmearingMatrix::SmearingMatrix(const Timing& timing, double lowerWidening, double upperWidening) {
+SmearingMatrix::SmearingMatrix(const Timing& timing, double lowerWidening, double upperWidening)
+    : bins_(std::min(timing.smearingFftSize / 2, kMostBins)) {
   const double binHz = timing.rateHz / static_cast<double>(timing.smearingFftSize);
-  bins_ = std::min<size_t>(timing.smearingFftSize / 2, 256);
   // The normal filters reach past the last bin, or the top rows would have to make up for
   // their missing halves.
-  const Matrix matrix =
+  Matrix matrix =
       solveLeastNorm(auditoryFilters(bins_, bins_ * 3 / 2, binHz, 1, 1),
                      auditoryFilters(bins_, bins_, binHz, lowerWidening, upperWidening));
 
-  for (size_t row = 0; row < bins_; row += kLanes) {
-    const auto rows = std::span(matrix).subspan(row, kLanes);
-    const auto [exactFirst, exactEnd] = extent(rows, row / kPool, Detail::kExact);
-    const auto [first, end] = extent(rows, row / kPool, Detail::kPooled);
-    const std::array<Run, 3> runs{{{bins_ + first, roundUp(exactFirst - first, 4)},
-                                   {exactFirst * kPool, (exactEnd - exactFirst) * kPool},
-                                   {bins_ + exactEnd, roundUp(end - exactEnd, 4)}}};
-    const std::array<size_t, 3> ends{bins_ + exactFirst, exactEnd * kPool, bins_ + end};
-    for (size_t r = 0; r < runs.size(); ++r) {
-      for (size_t input = runs[r].first; input < runs[r].first + runs[r].count; ++input) {
-        const size_t width = input < bins_ ? 1 : kPool;
-        const size_t column = input < bins_ ? input : (input - bins_) * kPool;
-        Vec& entry = entries_.emplace_back();
-        for (size_t lane = 0; lane < kLanes && input < ends[r]; ++lane) {
-          for (size_t j = column; j < column + width; ++j) {
-            entry[lane] += static_cast<float>(rows[lane][j] / static_cast<double>(width));
-          }
-        }
-        entry = flushed(entry * 1e-5F) * 1e5F;
-      }
-    }
-    runs_.push_back(runs);
+  Matrix kept;
+  for (size_t i = 0; i < bins_; ++i) {
+    Row& row = matrix[i];
+    row.resize(kMostBins);
+    holdBack(row, i);
+    const double beside = row[i > 0 ? i - 1 : 1];
+    spikes_.push_back(static_cast<float>(std::exchange(row[i], beside) - beside));
+    if (i < kSparseFrom || i % kLanes == 0) kept.push_back(row);
+  }
+  for (size_t first = 0; first < kept.size(); first += kLanes) {
+    const size_t before = tiles_.size();
+    for (size_t bin = 0; bin < bins_; bin += kPool * kPool * kPool)
+      addTiles(std::span(kept).subspan(first, kLanes), bin, kLevelStarts.size() - 1);
+    tileCounts_.push_back(tiles_.size() - before);
   }
 }
 
-void SmearingMatrix::apply(Samples power, Samples smeared) const noexcept {
-  for (size_t bin = 0; bin < bins_; bin += kPool * kLanes) {
-    const float* p = &power[bin];
-    const auto t = transposed({load(p), load(p + 4), load(p + 8), load(p + 12)});
-    store(&power[bins_ + bin / kPool], (t[0] + t[1]) + (t[2] + t[3]));
-  }
-  const Vec* entry = entries_.data();
-  float* out = smeared.data();
-  for (const auto& runs : runs_) {
-    std::array<Vec, 4> totals{};
-    for (const Run& run : runs) {
-      const float* input = &power[run.first];
-      for (const Vec* end = entry + run.count; entry != end; entry += 4, input += 4) {
-        for (size_t i = 0; i < 4; ++i) totals[i] += entry[i] * input[i];
-      }
+void SmearingMatrix::addTiles(std::span<const Row> rows, size_t first, size_t level) {
+  const size_t width = size_t{1} << (2 * level);
+  std::array<Vec, kPool> tile{};
+  bool flat = true, negligible = true;
+  for (size_t lane = 0; lane < kLanes; ++lane) {
+    for (size_t pool = 0; pool < kPool; ++pool) {
+      const auto entries = std::span(rows[lane]).subspan(first + pool * width, width);
+      const auto [low, high] = std::ranges::minmax(entries);
+      if (std::max(-low, high) < kNegligible) continue;
+      negligible = false;
+      flat &= high < kFlatRatio * low || high - low < kFlatGap;
+      tile[pool][lane] = static_cast<float>(std::reduce(entries.begin(), entries.end()) /
+                                            static_cast<double>(width));
     }
-    store(out, (totals[0] + totals[1]) + (totals[2] + totals[3]));
-    out += kLanes;
   }
+  if (negligible) return;
+  if (flat) {
+    tileInputs_.push_back(static_cast<std::uint16_t>(kLevelStarts[level] + first / width));
+    tiles_.push_back(tile);
+    return;
+  }
+  for (size_t pool = 0; pool < kPool; ++pool) addTiles(rows, first + pool * width, level - 1);
+}
+
+void SmearingMatrix::apply(Samples power, Samples smeared) const noexcept {
+  // The sums in fours follow the bins, so one pass goes on to sum those in turn.
+  for (size_t from = 0; from < kLevelStarts.back(); from += kPool * kLanes) {
+    const float* p = &power[from];
+    const auto t = transposed({load(p), load(p + 4), load(p + 8), load(p + 12)});
+    store(&power[kMostBins + from / kPool], (t[0] + t[1]) + (t[2] + t[3]));
+  }
+  const auto* tile = tiles_.data();
+  const std::uint16_t* tileInput = tileInputs_.data();
+  std::array<float, kSparseFrom + (kMostBins - kSparseFrom) / kLanes + 1> kept;
+  float* next = kept.data();
+  for (const size_t count : tileCounts_) {
+    Vec total{};
+    for (const auto* end = tile + count; tile != end; ++tile) {
+      const float* x = &power[*tileInput++];
+      const auto& m = *tile;
+      total += (m[0] * x[0] + m[1] * x[1]) + (m[2] * x[2] + m[3] * x[3]);
+    }
+    store(next, total);
+    next += kLanes;
+  }
+  *next = next[-1];
+
+  const float *spikes = spikes_.data(), *knot = &kept[kSparseFrom];
+  const auto put = [&](size_t bin, Vec spread) {
+    store(&smeared[bin], spread + load(spikes + bin) * load(&power[bin]));
+  };
+  for (size_t bin = 0; bin < kSparseFrom; bin += kLanes) put(bin, load(&kept[bin]));
+  for (size_t bin = kSparseFrom, end = bins_; bin < end; bin += kLanes, ++knot)
+    put(bin, knot[0] + (knot[1] - knot[0]) * Vec{0, 0.25F, 0.5F, 0.75F});
 }
 
 }  // namespace earshot

@@ -9,7 +9,7 @@ namespace earshot {
 
 struct Timing {
   /// From input to output, the gathering of a block included.
-  static constexpr double kDelaySeconds = 0.0119;
+  static constexpr double kDelaySeconds = 0.009;
 
   explicit Timing(double rate)
       : rateHz(rate),
@@ -18,10 +18,13 @@ struct Timing {
         delayFrames(static_cast<size_t>(kDelaySeconds * rate) - blockFrames) {}
 
   double blockSeconds() const { return static_cast<double>(blockFrames) / rateHz; }
-  size_t smearingDelayFrames() const { return 3 * blockFrames; }
+  /// The model waits for all four frames that overlap a sample, which takes three blocks.
+  size_t smearingDelayFrames() const { return 2 * blockFrames; }
   /// Recruitment gains are computed once a step, and glide in between.
   size_t stepFrames() const { return blockFrames / 2; }
-  size_t earFilterTaps() const { return 16 * blockFrames; }
+  size_t toCochleaTaps() const { return 8 * blockFrames; }
+  /// Longer, because it also evens out the sum of the narrow low bands.
+  size_t toFieldTaps() const { return 12 * blockFrames; }
 
   double rateHz;
   /// The smearing hop, about 1.45 ms; a multiple of 8.

@@ -18,8 +18,9 @@ double noiseRms(std::complex<double> pole) {
   constexpr int kPoints = 2048;
   double power = 0;
   for (int i = 0; i < kPoints; ++i)
-    power +=
-        std::norm(Gammatone::realResponse(pole, std::polar(1.0, kPi * (i + 0.5) / kPoints))[0]);
+    power += std::pow(
+        std::norm(RealGammatone::sectionResponse(pole, std::polar(1.0, kPi * (i + 0.5) / kPoints))),
+        4);
   // Uniform noise has a power of a third.
   return std::sqrt(power / kPoints / 3);
 }
@@ -45,7 +46,7 @@ void Vocoder::process(Samples block) noexcept {
     Vec total{};
     for (Group& group : groups_) {
       group.analysis.analytic(splat(block[t]));
-      const Vec carrier = group.carrier.real(Vec{noise_(), noise_(), noise_(), noise_()}).re;
+      const Vec carrier = group.carrier(Vec{noise_(), noise_(), noise_(), noise_()}).back();
       total += group.scale * group.smoothing(group.analysis.envelope()) * carrier;
       if (t % 8 == 0) {
         group.analysis.flush();

@@ -5,6 +5,7 @@
 #include "dsp/biquad.h"
 #include "dsp/gammatone.h"
 #include "dsp/random.h"
+#include "dsp/real_gammatone.h"
 
 namespace earshot {
 
@@ -21,7 +22,8 @@ class Vocoder {
 
  private:
   struct Group {
-    Gammatone analysis, carrier;
+    Gammatone analysis;
+    RealGammatone carrier;
     Biquad smoothing;
     Vec scale{};
   };

@@ -3,6 +3,7 @@
 #include "dsp/convolver.h"
 #include "dsp/equaliser.h"
 #include "dsp/minimum_phase.h"
+#include "dsp/real_gammatone.h"
 #include "dsp/resampler.h"
 #include "support/sounds.h"
 
@@ -22,6 +23,25 @@ TEST(Convolver, EqualsDirectConvolutionWithoutDelay) {
     convolver.restart(taps);
     const Signal streamed = inBlocks(x, 24, [&](Signal& block) { convolver.process(block); });
     EXPECT_LT(largestDifference(streamed, excerpt(direct, 0, x.size())), 1e-4) << length;
+  }
+}
+
+TEST(RealGammatone, EqualsFourComplexPolesThatPassOnTheirRealParts) {
+  // The lowest band at the highest rate is the hardest for single precision.
+  const Signal x = noise(94, 0.1, 96000);
+  for (const auto pole : {std::polar(0.9967, 0.0048), std::polar(0.9, 0.5), std::polar(0.4, 2.7)}) {
+    RealGammatone filter;
+    filter.setPole(0, pole);
+    std::array<std::complex<double>, 4> sections{};
+    Signal ours, exact;
+    for (const float sample : x) {
+      double y = sample;
+      for (auto& section : sections) y = (section = pole * section + y).real();
+      const float re = filter(splat(sample)).back()[0];
+      ours.insert(ours.end(), {re, filter.quadrature(3)[0] * static_cast<float>(pole.imag())});
+      exact.insert(exact.end(), {static_cast<float>(y), static_cast<float>(sections[3].imag())});
+    }
+    EXPECT_LT(largestDifference(ours, exact), 0.01 * peak(exact)) << pole;
   }
 }
 

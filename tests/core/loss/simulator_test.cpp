@@ -37,10 +37,10 @@ TEST(Simulator, EverySampleRateGivesTheSameLevels) {
   }
 }
 
-TEST(Simulator, EveryClassHasTheSameDelayOfAtMost12Ms) {
+TEST(Simulator, EveryClassHasTheSameDelayOfAtMost9Ms) {
   for (const double rateHz : kRatesHz) {
     const Timing timing(rateHz);
-    EXPECT_LE(timing.delayFrames + timing.blockFrames, framesIn(0.012, rateHz));
+    EXPECT_LE(timing.delayFrames + timing.blockFrames, framesIn(0.009, rateHz));
     const Signal x = noise(90, 0.3, rateHz);
     for (const double dbHl : {0, 10, 30, 50, 70}) {
       // The model aligns its bands' envelopes but not their phases, so a waveform matches only to
@@ -59,12 +59,30 @@ TEST(Simulator, TypicalHearingOnlyDelays) {
 
 TEST(Simulator, LoudnessGrowsAbnormallyFastAndCatchesUp) {
   const auto heardDbSpl = [](double dbSpl) {
-    const Signal y = throughLoss(tone(1000, dbSpl, 0.3, 16000), 16000, flatLoss(50));
+    // At 1000 Hz whole bins would be empty, and smearing would give them the phase of the rounding.
+    const Signal y = throughLoss(tone(1030, dbSpl, 0.3, 16000), 16000, flatLoss(50));
     return levelDbSpl(during(y, 0.1, 0.25, 16000));
   };
   EXPECT_NEAR(heardDbSpl(80) - heardDbSpl(70), 10 * 105.0 / (105 - 50), 0.1);
   EXPECT_NEAR(heardDbSpl(135) - heardDbSpl(130), 5, 0.5);
   EXPECT_NEAR(heardDbSpl(130), 130, 2);
+}
+
+TEST(Simulator, TheGainKeepsUpWithALowVoicesSyllables) {
+  // Expansion raises a slow envelope to a power, so its peaks stay where they were.
+  const double rateHz = 48000, syllableHz = 8;
+  for (const double hz : {125, 250, 500, 2000}) {
+    Signal x = tone(hz, 80, 0.75, rateHz);
+    const auto turnAt = [&](size_t t) {
+      return std::polar(1.0, 2 * kPi * syllableHz * static_cast<double>(t) / rateHz);
+    };
+    for (size_t t = 0; t < x.size(); ++t) x[t] *= static_cast<float>(1 + 0.5 * turnAt(t).real());
+    const Signal y = throughLoss(x, rateHz, flatLoss(70));
+    std::complex<double> swell = 0;
+    for (size_t t = framesIn(0.25, rateHz); t < framesIn(0.625, rateHz); ++t)
+      swell += static_cast<double>(y[t] * y[t]) * turnAt(t);
+    EXPECT_NEAR(std::arg(swell) / (2 * kPi * syllableHz), 0, 0.002) << hz;
+  }
 }
 
 TEST(Simulator, MoreLossIsNeverLouderFromMinus10To120Db) {
