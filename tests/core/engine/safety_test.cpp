@@ -182,7 +182,10 @@ TEST(Safety, AMuchQuieterModeIsLeftSlowlyEvenAcrossAPause) {
       ASSERT_LT(levelDbSpl(during(y, seconds, seconds + 0.02, kLiveRateHz)), 65 - 30 + 11 * seconds)
           << seconds;
     }
-    EXPECT_NEAR(levelDbSpl(during(y, 4.5, 5, kLiveRateHz)), 65, 0.1);
+    const Signal delayed =
+        excerpt(x, -static_cast<std::ptrdiff_t>(player.engine.delayFrames()), x.size());
+    EXPECT_NEAR(levelDbSpl(during(y, 4.5, 5, kLiveRateHz)),
+                levelDbSpl(during(delayed, 4.5, 5, kLiveRateHz)), 0.01);
     EXPECT_FALSE(player.everTooLoud);
   }
 }
