@@ -77,6 +77,8 @@ export async function fromFragment(
     const result = v.safeParse(
       SETTING_SCHEMAS[key],
       await decode(pairs.get(key) ?? '').catch(() => undefined),
+      // A few thousand characters can unpack to millions of faults.
+      { abortEarly: true },
     );
     const unknown =
       typeof result.output === 'string' && known[key]?.includes(result.output) === false;

@@ -25,11 +25,18 @@ function statedSeconds(file: Blob): Promise<number> {
   }).finally(() => URL.revokeObjectURL(element.src));
 }
 
+function limitLength(name: string, seconds: number): void {
+  if (seconds > 60 * MOST_FILE_MINUTES)
+    throw new InputError(`${name} is over the limit of ${MOST_FILE_MINUTES} minutes.`);
+}
+
 /** Empties `bytes`. */
 export async function decodeSound(bytes: ArrayBuffer, name: string, rateHz: number) {
   const sound = await new OfflineAudioContext(1, 1, rateHz).decodeAudioData(bytes).catch(() => {
     throw new InputError(`${name} ${UNREADABLE}`);
   });
+  // Not every file states its length.
+  limitLength(name, sound.duration);
   if (sound.duration < LEAST_FILE_SECONDS)
     throw new InputError(`${name} has almost no sound in it.`);
   return Array.from({ length: sound.numberOfChannels }, (_, c) => sound.getChannelData(c).slice());
@@ -47,9 +54,7 @@ export class SoundLibrary {
     if (file.size === 0) throw new InputError(`${file.name} is empty.`);
     if (file.size > MOST_FILE_MB * 1e6)
       throw new InputError(`${file.name} is over the limit of ${MOST_FILE_MB} MB.`);
-    if ((await statedSeconds(file)) > 60 * MOST_FILE_MINUTES) {
-      throw new InputError(`${file.name} is over the limit of ${MOST_FILE_MINUTES} minutes.`);
-    }
+    limitLength(file.name, await statedSeconds(file));
     const id = `file-${++this.filesAdded}`;
     this.files.set(id, file);
     return id;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { deflateSync } from 'node:zlib';
 import { fromFragment, toFragment } from '../../../web/formats/link.ts';
 import {
   DEFAULT_SETTINGS,
@@ -75,6 +76,13 @@ test('a newer, foreign or oversized link gives the defaults and says why', async
   assert.equal(await refusal('%%%'), 'unreadable');
   assert.equal(await refusal(`v=1&listener=~${'A'.repeat(9000)}`), 'unreadable');
   assert.equal(await refusal(''), undefined);
+});
+
+test('a link that unpacks to millions of faults loses only that setting', async () => {
+  const packed = deflateSync(`{"left":{"frequenciesHz":[${'0,'.repeat(2.5e6)}0]}}`);
+  const link = `v=1&scene=street&listener=~${packed.toString('base64url')}&end`;
+  const { settings, dropped } = await fromFragment(link, names);
+  assert.deepEqual([settings.scene, dropped.includes('listener')], ['street', true]);
 });
 
 test('the user’s own model neither leaves in a link nor arrives in one', async () => {

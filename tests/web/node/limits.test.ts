@@ -15,7 +15,7 @@ const { folder, data } = studyWith([]);
 const [FILE, OUT] = [join(folder, 'input'), join(folder, 'out.wav')];
 const TONE = 'tests/fixtures/audio/s16le.wav';
 
-/** A number is the size of a file that starts so, and takes no room on the disk. */
+/** A pair is the start and the size of a file that takes no room on the disk. */
 type Content = string | Buffer | Promise<Blob> | [start: string | Buffer, bytes: number];
 
 const times = (count: number, text: string | ((i: number) => string)) =>
@@ -27,6 +27,14 @@ const wavHeader = () => {
   const end = bytes.indexOf('data') + 8;
   return bytes.fill(0xff, end - 4, end).subarray(0, end);
 };
+/** The ZIP's last entry says that it unpacks to this size. */
+async function declaring(size: number, archive: Promise<Blob>): Promise<Blob> {
+  const bytes = Buffer.from(await (await archive).arrayBuffer());
+  bytes.writeUInt32LE(size, bytes.lastIndexOf('PK\x01\x02') + 24);
+  return new Blob([bytes]);
+}
+/** Bytes 22 to 25 are the low bits of its count of frames. */
+const endlessFlac = () => readFileSync('tests/fixtures/audio/s16.flac').fill(0x7f, 22, 26);
 const study = (more: object) =>
   JSON.stringify({ title: 'x', steps: [{ type: 'consent', text: 'x' }], ...more });
 
@@ -56,6 +64,13 @@ const CASES: [command: string[], ...[RegExp, () => Content][]][] = [
     ],
     [/5,000,000 cells/, () => `a${times(19e6, ',')}`],
     [/200,000 rows/, () => `a${times(19e6, '\n')}`],
+    [/100,000 audiograms/, () => `SEQN,AUXU500R,AUXU500L\n${times(100_001, (i) => `${i},5,5\n`)}`],
+    [/500,000 cells in rows without/, () => times(600, `${times(1000, 'a,')}\n`)],
+    [
+      /100 yes\/no columns/,
+      () => `Ear,Frequency,Threshold${times(101, ',Masked')}\nLeft,500,5${times(101, ',yes')}`,
+    ],
+    [/50 MB for an unpacked workbook/, () => declaring(51e6, workbook({ A: TABLE }))],
     [/2,000 columns/, () => times(2001, 'a,')],
     [/64 frequencies/, () => `Hz,Left,Right\n${times(10_000, (i) => `${125 + i},5,5\n`)}`],
   ],
@@ -82,6 +97,7 @@ const CASES: [command: string[], ...[RegExp, () => Content][]][] = [
   [
     ['score', FILE, '--reference', FILE, '--metric', 'stoi'],
     [/60 minutes/, () => [wavHeader(), 3e9]],
+    [/500 million samples/, endlessFlac],
   ],
   [
     ['batch', FILE, '--metric', 'stoi', '--out', join(folder, 'out.csv')],
@@ -101,6 +117,7 @@ const CASES: [command: string[], ...[RegExp, () => Content][]][] = [
   [
     ['trial', 'import', FILE, '--data', data],
     [/200 MB/, () => ['{', 201e6]],
+    [/50,000,000 values/, () => `{${times(51e6, ',')}`],
     [/10,000,000 lines/, () => `{}\n{}${times(20e6, '\n')}`],
     [/10,000,000 objects and lists/, () => `{"records":[${times(15e6, '{},')}{}]}`],
   ],
