@@ -1,11 +1,6 @@
-// The cost of the live engine, the aid and the command line, which have no peer to stand beside.
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+// The cost of the live engine and of the aid, which have no peer to stand beside.
 import { DEFAULT_SETTINGS, type Settings } from '../../web/formats/settings.ts';
 import { loadCore } from '../../web/node/assets.ts';
-import { writeWav } from '../../web/node/audio/file.ts';
 import { EngineDriver } from '../../web/runtime/engine-driver.ts';
 import { designOf, engineSettingsOf } from '../../web/runtime/engine-settings.ts';
 import { hearingOf } from '../../web/runtime/hearing.ts';
@@ -70,52 +65,3 @@ for (let run = 0; run < 6; run++) {
 console.log(
   `${'Gain and compression, two ears, 48 kHz'.padEnd(52)} ${Math.min(...aidMs).toFixed(1)} ms a second`,
 );
-
-const folder = mkdtempSync(join(tmpdir(), 'earshot-'));
-const lasting = (seconds: number) => ({
-  ...talk,
-  channels: [
-    Float32Array.from(
-      { length: seconds * RATE_HZ },
-      (_, i) => left(talk)[i % left(talk).length] ?? 0,
-    ),
-  ],
-});
-for (const seconds of [2, 10, 600])
-  await writeWav(join(folder, `${seconds}s.wav`), lasting(seconds));
-writeFileSync(
-  join(folder, 'uneven.csv'),
-  'Hz,Right,Left\n250,25,40\n500,30,45\n1000,40,55\n2000,50,65\n4000,60,70\n8000,70,85\n',
-);
-
-const REPORT_MEMORY =
-  'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-for (const line of [
-  'process 2s.wav out.wav --listener N3 --aid nal-r',
-  'process 2s.wav out.wav --listener N3 --aid nal-r --denoiser neural',
-  'process 600s.wav out.wav --listener N3 --aid nal-r',
-  'score 2s.wav --reference 2s.wav --metric haspi,stoi',
-  'score 10s.wav --reference 10s.wav --listener N3',
-  'score 600s.wav --reference 600s.wav --listener N3',
-  'fit --listener uneven.csv --method dhasp',
-  'fit --listener uneven.csv --method dhasp-compressive',
-]) {
-  const started = performance.now();
-  // A process inherits its parent's peak memory, so a small shell comes between.
-  const node = [
-    'node',
-    '--import',
-    REPORT_MEMORY,
-    resolve('dist/node/earshot.js'),
-    ...line.split(' '),
-  ];
-  const { status, stderr } = spawnSync('sh', ['-c', '"$@"; exit', 'sh', ...node], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
-  if (status !== 0) throw new Error(stderr);
-  console.log(
-    `earshot ${line.padEnd(68)} ${((performance.now() - started) / 1000).toFixed(2)} s, ${(Number(stderr) / 1024).toFixed(0)} MB`,
-  );
-}
-rmSync(folder, { recursive: true });
