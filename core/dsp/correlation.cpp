@@ -21,9 +21,16 @@ constexpr double kAlikeEnvelopes = 0.6;
 struct Blocks {
   Blocks(size_t frames, size_t mostLag)
       : maxLag(mostLag),
-        fft(planned(std::bit_ceil(
-            std::max<size_t>(2 * maxLag + 1 + std::min(2 * maxLag + 1, frames), 32)))),
+        fft(planned(quickestSize(frames, 2 * mostLag))),
         run(fft.size() - 2 * maxLag) {}
+
+  /// A longer transform wastes less on the overlap, but more on its last, part-filled run.
+  static size_t quickestSize(size_t frames, size_t overlap) {
+    const size_t least =
+        std::bit_ceil(std::max<size_t>(overlap + 1 + std::min(overlap + 1, frames), 32));
+    const auto work = [=](size_t size) { return (2 * ceilDiv(frames, size - overlap) + 1) * size; };
+    return std::ranges::min({least, 2 * least}, {}, work);
+  }
 
   /// The plan for a long sound takes tens of megabytes, and is not kept.
   RealFft& planned(size_t size) {

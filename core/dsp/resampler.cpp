@@ -7,6 +7,25 @@
 #include "dsp/window.h"
 
 namespace earshot {
+namespace {
+
+/// To the last bit, `dot` of `taps` with four runs of `x`, `stride` apart. `n` is a multiple of 8.
+Vec fourDots(const float* x, size_t stride, const float* taps, size_t n) {
+  std::array<Vec, kLanes> even{}, odd{};
+  for (const float* end = taps + n; taps != end; taps += 2 * kLanes, x += 2 * kLanes) {
+    const Vec first = load(taps), second = load(taps + kLanes);
+#pragma GCC unroll 4
+    for (size_t run = 0; run < kLanes; ++run) {
+      even[run] += load(x + run * stride) * first;
+      odd[run] += load(x + run * stride + kLanes) * second;
+    }
+  }
+  const auto t =
+      transposed({even[0] + odd[0], even[1] + odd[1], even[2] + odd[2], even[3] + odd[3]});
+  return (t[0] + t[2]) + (t[1] + t[3]);
+}
+
+}  // namespace
 
 Resampler::Resampler(size_t fromHz, size_t toHz, Params params)
     : up_(toHz / std::gcd(fromHz, toHz)),
@@ -34,15 +53,32 @@ Resampler::Resampler(size_t fromHz, size_t toHz, Params params)
   }
 }
 
-inline float Resampler::next(ConstSamples padded, Position& position) const noexcept {
-  const float sample = dot(&padded[position.start], &phases_[position.phase * taps_], taps_);
+inline void Resampler::advance(Position& position) const noexcept {
   position.start += wholeStep_;
   position.phase += phaseStep_;
   if (position.phase >= up_) {
     position.phase -= up_;
     ++position.start;
   }
-  return sample;
+}
+
+size_t Resampler::fill(ConstSamples padded, Position& position, Samples y) const noexcept {
+  const size_t up = up_, down = down_, taps = taps_;
+  Position at = position;
+  size_t done = 0;
+  // The phases repeat every `up` outputs, so four such turns can share each load of the taps.
+  while (done + kLanes * up <= y.size() && at.start + kLanes * down + taps <= padded.size()) {
+    for (const size_t end = done + up; done < end; ++done, advance(at)) {
+      const Vec four = fourDots(&padded[at.start], down, &phases_[at.phase * taps], taps);
+      for (size_t turn = 0; turn < kLanes; ++turn) y[done + turn * up] = four[turn];
+    }
+    done += (kLanes - 1) * up;
+    at.start += (kLanes - 1) * down;
+  }
+  for (; done < y.size() && at.start + taps <= padded.size(); ++done, advance(at))
+    y[done] = dot(&padded[at.start], &phases_[at.phase * taps], taps);
+  position = at;
+  return done;
 }
 
 Signal Resampler::operator()(ConstSamples x) const {
@@ -62,12 +98,9 @@ void Resampler::operator()(size_t frames, const Reader& read, Signal& y) const {
   Signal piece(kPiece + taps_);
   read(Samples(piece).subspan(reach_));
   Position position;
-  for (float& sample : y) {
-    if (position.start > kPiece) {
-      const auto used = static_cast<std::ptrdiff_t>(std::exchange(position.start, 0));
-      read({std::shift_left(piece.begin(), piece.end(), used), piece.end()});
-    }
-    sample = next(piece, position);
+  for (Samples rest = y; !(rest = rest.subspan(fill(piece, position, rest))).empty();) {
+    const auto used = static_cast<std::ptrdiff_t>(std::exchange(position.start, 0));
+    read({std::shift_left(piece.begin(), piece.end(), used), piece.end()});
   }
 }
 
@@ -77,9 +110,9 @@ Resampler::Stream::Stream(Resampler resampler)
 Signal Resampler::Stream::operator()(ConstSamples piece) {
   if (resampler_.up_ == resampler_.down_) return {piece.begin(), piece.end()};
   waiting_.insert(waiting_.end(), piece.begin(), piece.end());
-  Signal y;
-  while (position_.start + resampler_.taps_ <= waiting_.size())
-    y.push_back(resampler_.next(waiting_, position_));
+  Signal y(static_cast<size_t>(std::uint64_t{waiting_.size()} * resampler_.up_ / resampler_.down_) +
+           1);
+  y.resize(resampler_.fill(waiting_, position_, y));
   const auto used = static_cast<std::ptrdiff_t>(std::exchange(position_.start, 0));
   waiting_.erase(waiting_.begin(), waiting_.begin() + used);
   return y;

@@ -28,8 +28,10 @@ class Resampler {
     size_t start = 0, phase = 0;
   };
 
-  /// The output at `position` in `padded`; moves `position` on to the next.
-  float next(ConstSamples padded, Position& position) const noexcept;
+  /// Fills `y` from `position` in `padded`, as far as that reaches, and moves `position` on.
+  /// Returns how many samples it filled.
+  size_t fill(ConstSamples padded, Position& position, Samples y) const noexcept;
+  void advance(Position& position) const noexcept;
 
   size_t up_, down_, wholeStep_, phaseStep_, reach_, taps_;
   Signal phases_;

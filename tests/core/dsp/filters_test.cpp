@@ -63,6 +63,22 @@ TEST(Equaliser, MeetsAZigzagCurveAtItsPoints) {
   }
 }
 
+TEST(Resampler, HowTheInputIsCutUpChangesNoBit) {
+  const Signal x = noise(94, 1, 40000);
+  for (const auto& [from, to] : {std::pair{48000U, 10000U}, {16000U, 44100U}, {9973U, 8000U}}) {
+    const Resampler resampler(from, to, {});
+    const Signal whole = resampler(x);
+    Resampler::Stream stream(resampler);
+    Signal joined;
+    for (size_t start = 0, size = 1; joined.size() < whole.size();
+         start += size, size = 3 * size % 997)
+      std::ranges::copy(stream(excerpt(x, static_cast<std::ptrdiff_t>(start), size)),
+                        std::back_inserter(joined));
+    joined.resize(whole.size());
+    EXPECT_TRUE(joined == whole) << from;
+  }
+}
+
 TEST(Resampler, AToneKeepsItsLevelPitchAndTiming) {
   for (const auto& [from, to] :
        {std::pair{44100U, 24000U}, {16000U, 48000U}, {48000U, 44100U}, {16000U, 16000U}}) {
