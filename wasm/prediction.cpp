@@ -58,12 +58,6 @@ double siiOfLevels(const Numbers& speechDb, const Numbers& noiseDb, const Number
   return speechIntelligibilityIndex(bandsOf(speechDb), bandsOf(noiseDb), bandsOf(thresholdsDbHl));
 }
 
-Words estimatedWords(const Floats& microphone, const Floats& atEar, double rateHz,
-                     const AudiogramValue& audiogram) {
-  return wordsFromSii(
-      estimatedSii(toSignal(microphone), toSignal(atEar), rateHz, toAudiogram(audiogram)));
-}
-
 double unmaskingDb(const FloatsList& speech, const FloatsList& noise, double noiseDbSpl,
                    double rateHz, const ListenerValue& listener,
                    const std::optional<FittingValue>& fitting) {
@@ -86,7 +80,7 @@ EMSCRIPTEN_BINDINGS(prediction) {
 
   function("audibility(sound, ear, pascalsPerUnit, audiogram)", audibilityOf);
   function("siiOfLevels(speechDb, noiseDb, thresholdsDbHl)", siiOfLevels);
-  function("estimatedWords(microphone, atEar, rateHz, audiogram)", estimatedWords);
+  function("withSpread(percent)", withSpread);
   function("measures", +[] { return listOf<MeasureRows>(measures(), describe); });
   function("binauralUnmaskingDb(speech, noise, noiseDbSpl, rateHz, listener, fitting)",
            unmaskingDb);

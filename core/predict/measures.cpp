@@ -58,7 +58,7 @@ Values siiOf(Ears ears) {
 
 Values estimatedSiiOf(Ears ears) {
   const auto& [reference, processed, rateHz, audiogram] = ears[0];
-  return valuesOf(estimatedSii(processed, processed, rateHz, *audiogram));
+  return valuesOf(estimatedSii(processed, rateHz, *audiogram));
 }
 
 Values srmrOf(Ears ears) { return valuesOf(srmr(ears[0].processed, ears[0].rateHz)); }

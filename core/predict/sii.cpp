@@ -140,12 +140,11 @@ std::optional<double> sii(ConstSamples reference, ConstSamples processed, double
   return indexOf(speech, noise, audiogram);
 }
 
-double estimatedSii(ConstSamples microphone, ConstSamples atEar, double rateHz,
-                    const Audiogram& audiogram) {
+double estimatedSii(ConstSamples pascals, double rateHz, const Audiogram& audiogram) {
   const size_t size = RealFft::sizeNear(0.04 * rateHz);
   const BandWeights bands = thirdOctaves(rateHz, size);
-  Signal speech(kBands), noise = noiseShares(microphone, rateHz, size, bands);
-  bands.pool(longTermSpectrum(atEar, size), speech);
+  Signal speech(kBands), noise = noiseShares(pascals, rateHz, size, bands);
+  bands.pool(longTermSpectrum(pascals, size), speech);
   for (size_t band = 0; band < kBands; ++band) {
     noise[band] *= speech[band];
     speech[band] -= noise[band];

@@ -22,10 +22,8 @@ double speechIntelligibilityIndex(const SpeechBands& speechDb, const SpeechBands
 std::optional<double> sii(ConstSamples reference, ConstSamples processed, double rateHz,
                           const Audiogram& audiogram);
 
-/// The index without a reference. In each band of `microphone`, the noise is taken to be steady
-/// and to show in the quietest 30% of the time, and the speech to be the rest. `atEar` is that
-/// sound after any aid, and gives only the levels. Both are at least a quarter of a second long.
-double estimatedSii(ConstSamples microphone, ConstSamples atEar, double rateHz,
-                    const Audiogram& audiogram);
+/// The index without a reference. In each band the noise is taken to be steady and to show in the
+/// quietest 30% of the time, and the speech to be the rest. It needs a quarter of a second.
+double estimatedSii(ConstSamples pascals, double rateHz, const Audiogram& audiogram);
 
 }  // namespace earshot

@@ -17,12 +17,12 @@ double percentOn(const WordsCurve& curve, double haspi) {
   return 100 / (1 + std::exp(-curve.slope * std::log(x / (1 - x)) - curve.offset));
 }
 
+}  // namespace
+
 Words withSpread(double percent) {
   return {percent, interpolate(kSpreadAtPercent, kSpreadLowPercent, percent),
           interpolate(kSpreadAtPercent, kSpreadHighPercent, percent)};
 }
-
-}  // namespace
 
 Words wordsUnderstood(double haspi, const Audiogram& audiogram, double audibleShare) {
   const double impaired = percentOn(kImpairedCurve, haspi);
@@ -33,14 +33,6 @@ Words wordsUnderstood(double haspi, const Audiogram& audiogram, double audibleSh
       std::min(std::lerp(typical, impaired, loss),
                percentOn(kImpairedCurve, std::pow(audibleShare / kAmplyAudible, 2)));
   return withSpread(percent);
-}
-
-Words wordsFromSii(double sii) {
-  // Half the words at −2.92 dB SNR and 11% more for each dB, as for `kTypicalCurve`. In noise
-  // shaped like speech the index is 0.466 at 0 dB, and rises by 1 in 30 dB.
-  constexpr double kMiddle = 0.466 - 2.92 / 30, kSlope = 4 * 0.11 * 30;
-  const auto logistic = [](double x) { return 1 / (1 + std::exp(kSlope * (kMiddle - x))); };
-  return withSpread(100 * (logistic(sii) - logistic(0)) / (logistic(1) - logistic(0)));
 }
 
 }  // namespace earshot

@@ -15,13 +15,11 @@ struct Words {
   double lowPercent, highPercent;
 };
 
+Words withSpread(double percent);
+
 /// HASPI is built from correlations, which ignore how little is heard: a few peaks over the
 /// threshold can score as well as clear speech. So `audibleShare` (see `audibility`) sets a
 /// ceiling, of our own choosing: under half the words at 0.2, and no limit from 0.4 up.
 Words wordsUnderstood(double haspi, const Audiogram& audiogram, double audibleShare = 1);
-
-/// From the Speech Intelligibility Index, for where there is no clean speech to compute HASPI
-/// with. It is typical hearing's curve, and has not been fitted to listeners with a loss.
-Words wordsFromSii(double sii);
 
 }  // namespace earshot

@@ -52,6 +52,28 @@ export function waveformModel({
     [12, tensor(output)],
     [12, tensor('next_state')],
   ];
+  return modelOf(graph, metadata);
+}
+
+/** A learned predictor whose `words` are the greatest value in one feature. */
+export function predictorModel(feature: string): Buffer {
+  const graph: Fields = [
+    [
+      1,
+      [
+        [1, feature],
+        [2, 'words'],
+        [4, 'ReduceMax'],
+      ],
+    ],
+    [2, 'test'],
+    [11, tensor(feature)],
+    [12, tensor('words')],
+  ];
+  return modelOf(graph, { piece_seconds: '10' });
+}
+
+function modelOf(graph: Fields, metadata: Record<string, string>): Buffer {
   const entries = Object.entries(metadata).map(([key, value]): Fields[0] => [
     14,
     [

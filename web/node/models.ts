@@ -2,13 +2,19 @@
 import type { Models } from '../runtime/model-measures.ts';
 import { readShipped } from './assets.ts';
 import { loadOnnxRuntime } from './onnx-runtime.ts';
+import { type PredictorOptions, readPredictor } from './predictor-options.ts';
 import type { RecogniserOptions } from './recogniser.ts';
 
-export function modelsFor({ recogniser: folder, allowDownload }: RecogniserOptions): Models {
+export type ModelOptions = RecogniserOptions & PredictorOptions;
+
+export function modelsFor(options: ModelOptions): Models {
+  const { recogniser: folder, allowDownload, predictor, traits } = options;
   let recogniser: ReturnType<Models['recogniser']> | undefined;
   return {
     runtime: loadOnnxRuntime,
     shipped: readShipped,
+    predictor: predictor === undefined ? undefined : () => readPredictor(predictor),
+    traits,
     recogniser: () =>
       (recogniser ??= import('./recogniser.ts').then(({ loadRecogniser }) =>
         loadRecogniser({ recogniser: folder, allowDownload }),

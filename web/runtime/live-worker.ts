@@ -32,13 +32,14 @@ const api = {
     port.onmessage = ({ data }: MessageEvent<Samples>) => {
       onSpectrum(monitor.add(data));
       port.postMessage(data, [data.buffer]);
-      const point = monitor.trace();
-      if (point) onTrace(point);
+      void monitor.trace().then((point) => point && onTrace(point));
     };
   },
 
-  restartTrace(listener: Listener | undefined): void {
-    monitor.restart(listener);
+  recentSounds: () => monitor.recent(),
+
+  restartTrace(listener: Listener | undefined, hasClean = true): void {
+    monitor.restart(listener, hasClean);
   },
 };
 

@@ -1,5 +1,6 @@
 // The table of measures that need a model. Each row loads its code only when it is used.
 import type { Core } from './core.ts';
+import type { Traits } from './learned/clip.ts';
 import type { MeasureRow } from './measures.ts';
 import type { OnnxRuntime } from './onnx.ts';
 import type { Recogniser } from './recognition/recogniser.ts';
@@ -10,6 +11,9 @@ export interface Models {
   /** A file of the built page. */
   shipped(file: string): Promise<Uint8Array>;
   recogniser(): Promise<Recogniser>;
+  /** The user's own learned predictor, and what it is told of the listener. */
+  predictor?: () => Promise<Uint8Array>;
+  traits?: Traits;
 }
 
 export interface ModelMeasure extends MeasureRow {
@@ -65,4 +69,15 @@ export const MODEL_MEASURES: ModelMeasure[] = [
   }),
   recognised('confidence'),
   recognised('entropy'),
+  {
+    name: 'learned',
+    group: 'intelligibility',
+    parts: '',
+    needsReference: false,
+    hasOwnEar: true,
+    isDistance: false,
+    advisedSeconds: 0,
+    score: async (core, sounds, models) =>
+      (await import('./learned/measure.ts')).learnedScore(core, sounds, models),
+  },
 ];

@@ -18,7 +18,7 @@ export interface SpectrumFrame {
 export interface TracePoint {
   /** Absent while nobody speaks. */
   words?: Words;
-  /** The same without taking the input to be clean, from the levels of its speech and noise. */
-  estimatedWords?: Words;
+  /** Why there are none, where the learned predictor should give them. */
+  without?: 'loading' | 'notLoaded';
   loudnessPhons?: number;
 }

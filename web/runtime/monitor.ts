@@ -1,13 +1,14 @@
 // Watches the live sound: its spectrum now, and the prediction over the last few seconds.
 import type { BandPower } from '#core';
 import type { Listener } from '../formats/listener.ts';
-import { channelAt, type Samples } from './audio.ts';
+import type { Audio, Samples } from './audio.ts';
 import type { Core } from './core.ts';
 import { OUTPUT } from './engine-driver.ts';
+import type * as Learned from './learned/in-page.ts';
 import { levelsOf } from './levels.ts';
 import { metricNamed } from './measures.ts';
 import { TAP_FRAMES } from './messages.ts';
-import { haspiOfEars, mostWords, valuesOf, wordsOf } from './score.ts';
+import { type Comparison, haspiOfEars, valuesOf, wordsOf } from './score.ts';
 import {
   SPECTROGRAM_HZ,
   type SpectrumFrame,
@@ -26,6 +27,8 @@ export class Monitor {
   /** The clean sound's ears, then those of the sound at the ear. */
   private readonly window: Samples[];
   private listener?: Listener;
+  private hasClean = true;
+  private learned?: typeof Learned | TracePoint['without'];
   private framesSeen = 0;
   private nextTraceMs = 0;
 
@@ -42,10 +45,24 @@ export class Monitor {
     );
   }
 
-  /** Starts the window afresh, for this listener or for no prediction. */
-  restart(listener: Listener | undefined): void {
-    this.listener = listener;
-    this.framesSeen = 0;
+  /**
+   * Starts the window afresh, for this listener or for no prediction. A sound with no clean version
+   * needs the learned predictor, which is fetched then, or fetched again if that failed.
+   */
+  restart(listener: Listener | undefined, hasClean: boolean): void {
+    [this.listener, this.hasClean, this.framesSeen] = [listener, hasClean, 0];
+    if (!hasClean && (this.learned ?? 'notLoaded') === 'notLoaded') void this.loadLearned();
+  }
+
+  private async loadLearned(): Promise<void> {
+    this.learned = 'loading';
+    try {
+      const learned = await import('./learned/in-page.ts');
+      await learned.shippedModel();
+      this.learned = learned;
+    } catch {
+      this.learned = 'notLoaded';
+    }
   }
 
   add(tap: Samples): SpectrumFrame {
@@ -69,28 +86,39 @@ export class Monitor {
     };
   }
 
-  /** Nothing, unless a point is due. On a slow device they come further apart. */
-  trace(): TracePoint | undefined {
-    const { core, rateHz, listener } = this;
-    const started = performance.now();
-    if (!listener || started < this.nextTraceMs || this.framesSeen < (WINDOW_SECONDS / 3) * rateHz)
-      return undefined;
-    const recent = this.window.map((channel) => channel.subarray(-this.framesSeen));
+  private async words(sounds: Comparison): Promise<TracePoint> {
+    const { core, learned } = this;
+    if (this.hasClean) return { words: wordsOf(core, haspiOfEars(core, sounds)) };
+    if (typeof learned === 'string') return { without: learned };
+    const words = await learned?.estimateWords(core, sounds);
+    return typeof words === 'object' ? { words } : {};
+  }
+
+  /** The window so far; nothing until it is a third full, or where there is no prediction. */
+  recent(): (Comparison & { reference: Audio }) | undefined {
+    const { rateHz, listener } = this;
+    if (!listener || this.framesSeen < (WINDOW_SECONDS / 3) * rateHz) return undefined;
+    const recent = this.window.map((channel) => channel.slice(-this.framesSeen));
     const reference = { rateHz, channels: recent.slice(0, 2) };
-    const spoken = core.pascalsToDbSpl(levelsOf(core, reference).rms) > LEAST_SPEECH_DB_SPL;
     const processed = { rateHz, channels: recent.slice(2) };
-    const sounds = { reference, processed, listener, pascalsPerUnit: 1 };
-    const estimates = [listener.left, listener.right].map((audiogram, ear) =>
-      core.estimatedWords(channelAt(recent, ear), channelAt(recent, ear + 2), rateHz, audiogram),
-    );
-    const point = {
-      ...(spoken && {
-        words: wordsOf(core, haspiOfEars(core, sounds)),
-        estimatedWords: mostWords(estimates),
-      }),
-      loudnessPhons: valuesOf(core, [metricNamed(core, 'loudness-phon')], sounds)[0],
-    };
-    this.nextTraceMs = started + Math.max(1000 * TRACE_SECONDS, 5 * (performance.now() - started));
-    return point;
+    return { reference, processed, listener, pascalsPerUnit: 1 };
+  }
+
+  /** Nothing, unless a point is due. On a slow device they come further apart. */
+  async trace(): Promise<TracePoint | undefined> {
+    const { core } = this;
+    const started = performance.now();
+    const sounds = started < this.nextTraceMs ? undefined : this.recent();
+    if (!sounds) return undefined;
+    const spoken = core.pascalsToDbSpl(levelsOf(core, sounds.reference).rms) > LEAST_SPEECH_DB_SPL;
+    // The network answers later, and no other point may start meanwhile.
+    this.nextTraceMs = Infinity;
+    try {
+      const [loudnessPhons] = valuesOf(core, [metricNamed(core, 'loudness-phon')], sounds);
+      return { ...(spoken && (await this.words(sounds))), loudnessPhons };
+    } finally {
+      const spentMs = performance.now() - started;
+      this.nextTraceMs = started + Math.max(1000 * TRACE_SECONDS, 5 * spentMs);
+    }
   }
 }

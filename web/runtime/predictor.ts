@@ -27,7 +27,7 @@ export type Playback = Exclude<Source, { kind: 'microphone' }>;
 export interface Prediction extends Words {
   haspi: number;
   unmaskingDb: number;
-  /** The words that HASPI alone would give, without the ceiling described at `predict`. */
+  /** The words that HASPI alone would give, without the ceiling described at `withCeilings`. */
   uncappedPercent: number;
 }
 
@@ -47,6 +47,26 @@ interface Cue {
 }
 
 const LONGEST_SECONDS = 20;
+
+/**
+ * For an impaired ear HASPI rises when a little noise is added, because the noise lifts the
+ * envelopes over the threshold; people gain nothing from it. So the index has a ceiling: this
+ * ear's score for the talker `alone`, times what the scene leaves of a `typical` ear's.
+ */
+export function withCeilings(
+  ears: HaspiScore[],
+  alone: HaspiScore[],
+  typical: HaspiScore[],
+): HaspiScore[] {
+  const at = (scores: HaspiScore[], ear: number) =>
+    scores[ear] ?? scores[0] ?? { value: 1, audibleShare: 1 };
+  return ears.map((score, ear) => ({
+    ...score,
+    value: Math.min(score.value, at(alone, ear).value * at(typical, ear).value),
+    // Hearing the noise does not count. The ceiling goes with this share's square.
+    audibleShare: at(alone, ear).audibleShare * Math.sqrt(Math.min(1, at(typical, ear).value)),
+  }));
+}
 
 export class Predictor {
   private readonly results = new Recent<Heard>(128);
@@ -164,10 +184,6 @@ export class Predictor {
   }
 
   /**
-   * For an impaired ear HASPI rises when a little noise is added, because the noise lifts the
-   * envelopes over the threshold; people gain nothing from it. So the index has a ceiling: this
-   * ear's score for the talker alone, times what the scene leaves of a typical ear's.
-   *
    * `checkpoint` runs between the slow steps, and can end the work by throwing.
    */
   async predict(
@@ -208,14 +224,7 @@ export class Predictor {
         hearing,
         NO_DENOISING,
       );
-      const at = ({ ears: scores }: Heard, ear: number) =>
-        scores[ear] ?? scores[0] ?? { value: 1, audibleShare: 1 };
-      capped = ears.map((score, ear) => ({
-        ...score,
-        value: Math.min(score.value, at(alone, ear).value * at(typical, ear).value),
-        // Hearing the noise does not count. The ceiling goes with this share's square.
-        audibleShare: at(alone, ear).audibleShare * Math.sqrt(Math.min(1, at(typical, ear).value)),
-      }));
+      capped = withCeilings(ears, alone.ears, typical.ears);
     }
     const [words, uncapped] = [wordsOf(core, capped), wordsOf(core, ears)];
     if (!words || !uncapped) return 'tooShort';

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "predict/words.h"
 #include "support/ears.h"
 #include "support/sounds.h"
 
@@ -61,20 +60,12 @@ TEST(Sii, WithoutAReferenceItFollowsTheTrueIndexInSteadyNoise) {
   const Signal clean = speech(65, 4, 48000);
   for (const double snrDb : {-10, 0, 10, 20}) {
     const Signal heard = mixed(clean, noise(65 - snrDb, 4, 48000));
-    EXPECT_NEAR(estimatedSii(heard, heard, 48000, flatLoss(0)),
+    EXPECT_NEAR(estimatedSii(heard, 48000, flatLoss(0)),
                 sii(clean, heard, 48000, flatLoss(0)).value_or(NAN), 0.1)
         << snrDb;
   }
   const Signal steady = noise(65, 4, 48000);
-  EXPECT_LT(wordsFromSii(estimatedSii(steady, steady, 48000, flatLoss(0))).percent, 5);
-}
-
-TEST(Sii, WordsRunFromNoneToAllAndPassHalfAtTheTypicalThreshold) {
-  EXPECT_EQ(wordsFromSii(0).percent, 0);
-  EXPECT_NEAR(wordsFromSii(1).percent, 100, 1e-9);
-  const double atThreshold =
-      speechIntelligibilityIndex(kNormalEffortDb, raised(kNormalEffortDb, 2.92), {});
-  EXPECT_NEAR(wordsFromSii(atThreshold).percent, 50, 2);
+  EXPECT_LT(estimatedSii(steady, 48000, flatLoss(0)), 0.146);
 }
 
 }  // namespace

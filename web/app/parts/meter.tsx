@@ -12,8 +12,8 @@ function Trace(): JSX.Element | null {
   // The trace is held down in the same proportion as the steady figure.
   const share =
     typeof steady === 'object' && steady.percent > 0 ? steady.percent / steady.uncappedPercent : 1;
-  const points = trace.value.map(({ words, estimatedWords }) =>
-    source.value.kind === 'microphone' ? estimatedWords?.percent : words && share * words.percent,
+  const points = trace.value.map(({ words }) =>
+    source.value.kind === 'microphone' ? words?.percent : words && share * words.percent,
   );
   const last = points.findLast((percent) => percent !== undefined);
   const { mode, device, scene } = settings.value;
@@ -50,9 +50,7 @@ export function Meter(): JSX.Element {
   const { kind } = source.value;
   const live = mode === 'aided' && device === 'implants' ? 'implants' : undefined;
   const outcome =
-    kind === 'microphone'
-      ? (live ?? trace.value.at(-1)?.estimatedWords ?? 'waiting')
-      : outcomes.value[mode];
+    kind === 'microphone' ? (live ?? trace.value.at(-1)?.words ?? 'waiting') : outcomes.value[mode];
   const busy = kind !== 'microphone' && outdated.value.includes(mode);
   return (
     <section class={`meter ${busy ? 'outdated' : ''}`} aria-labelledby="meter-title">
@@ -77,7 +75,11 @@ export function Meter(): JSX.Element {
           </Gauge>
           <p class="hint">
             {mode !== 'typical' && `${text.meter.spread(outcome.lowPercent, outcome.highPercent)} `}
-            {kind === 'file' || kind === 'microphone' ? text.meter[kind] : text.meter.average}{' '}
+            {kind === 'file'
+              ? text.meter.file
+              : kind === 'microphone'
+                ? text.measures.learned.microphone
+                : text.meter.average}{' '}
             {mode !== 'typical' && tinnitus !== 'none' && text.meter.tinnitus}
           </p>
         </>

@@ -1,4 +1,4 @@
-// The words of the quality meter and of the detail view.
+// The words of the learned predictor, of the quality meter and of the detail view.
 import { language, number, signed } from './format.ts';
 
 const hundredths = new Intl.NumberFormat(language, {
@@ -7,6 +7,19 @@ const hundredths = new Intl.NumberFormat(language, {
 });
 
 export const measures = {
+  learned: {
+    file: 'Estimated from the sound alone, by a network trained on model-labelled scenes. It follows the loudest voice.',
+    microphone:
+      'Estimated from the last 4 seconds alone, by a network trained on model-labelled scenes. It follows the loudest voice.',
+    fileAsClean:
+      'The network that judges recordings could not be loaded, so your file is taken to be clean speech: this shows only what the loss and the aids do to it.',
+    missing: {
+      loading: 'Loading the network that judges recordings…',
+      notLoaded:
+        'The network that judges recordings could not be loaded, so there is no number. Check the connection, then choose a mode to try again.',
+      noSpeech: 'No speech could be made out in this file.',
+    },
+  },
   quality: {
     title: 'Sound quality',
     value: (points: number, mode: string) => `${mode}: ${number(points)} out of 100`,

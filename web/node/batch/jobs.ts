@@ -22,7 +22,7 @@ export interface Job {
   signal: string;
   /** The files, or why they cannot be scored. */
   work: FilePair | string;
-  /** Changes when either file, the words, the listener or the level does. */
+  /** Changes when either file, the words, the listener, the level or the predictor does. */
   fingerprint: string;
 }
 
@@ -31,6 +31,7 @@ export interface Task {
   metrics: string[];
   /** The recogniser's folder, where a metric needs it. */
   recogniser?: string;
+  predictor?: string;
 }
 
 export interface Outcome {

@@ -25,6 +25,7 @@ export interface BatchOptions extends ListenerOptions, LevelOptions, RecogniserO
   reference?: string;
   listeners?: string;
   metric: string;
+  predictor?: string;
   out?: string;
   jobs: number;
   shard?: Shard;
@@ -61,8 +62,11 @@ export async function entriesOf(
   return options.listeners ? withClarityListeners(entries, options.listeners) : entries;
 }
 
-function fingerprintOf({ file, reference, said, listener, calibration }: FilePair): string {
-  const files = [file, reference].map(statsOf).map((stats) => [stats?.size, stats?.mtimeMs]);
+function fingerprintOf(pair: FilePair, predictor?: string): string {
+  const { file, reference, said, listener, calibration } = pair;
+  const files = [file, reference, ...(predictor ? [predictor] : [])]
+    .map(statsOf)
+    .map((stats) => [stats?.size, stats?.mtimeMs]);
   const content = JSON.stringify([files, listener, calibration, ...(said ? [said] : [])]);
   // The letter keeps a spreadsheet from reading it as a number.
   return `h${createHash('sha256').update(content).digest('hex').slice(0, 12)}`;
@@ -93,7 +97,11 @@ export async function jobsOf(core: Core, entries: Entry[], options: BatchOptions
       (listener instanceof InputError
         ? listener.message
         : { file, reference, said: entry.said, listener, calibration });
-    jobs.push({ signal, work, fingerprint: typeof work === 'string' ? '' : fingerprintOf(work) });
+    jobs.push({
+      signal,
+      work,
+      fingerprint: typeof work === 'string' ? '' : fingerprintOf(work, options.predictor),
+    });
   }
   return jobs;
 }
@@ -110,7 +118,9 @@ export async function runBatch(core: Core, input: string, options: BatchOptions)
     options,
   );
   const recognises = asked.some(({ model }) => model?.needsRecogniser);
-  const recogniser = recognises ? await checkedFolder(options) : undefined;
+  // A predictor says only as it runs whether it needs the recogniser.
+  const fetched = recognises || (options.predictor && options.allowDownload);
+  const recogniser = fetched ? await checkedFolder(options) : options.recogniser;
   const threads = Math.min(
     options.jobs,
     recognises && !options.jobsGiven ? MOST_RECOGNISER_THREADS : Infinity,
@@ -122,18 +132,23 @@ export async function runBatch(core: Core, input: string, options: BatchOptions)
   const progress = new Progress(results.pending.length);
   const noted = new Set<string>();
   let failures = 0;
-  await scoreInParallel(results.pending, { metrics, recogniser }, threads, (job, outcome) => {
-    results.add(job, outcome);
-    for (const note of outcome.notes) {
-      if (!noted.has(note)) progress.say(`Note: ${note}`);
-      noted.add(note);
-    }
-    if (outcome.error) {
-      failures++;
-      progress.say(`${job.signal}: ${outcome.error}`);
-    }
-    progress.step();
-  });
+  await scoreInParallel(
+    results.pending,
+    { metrics, recogniser, predictor: options.predictor },
+    threads,
+    (job, outcome) => {
+      results.add(job, outcome);
+      for (const note of outcome.notes) {
+        if (!noted.has(note)) progress.say(`Note: ${note}`);
+        noted.add(note);
+      }
+      if (outcome.error) {
+        failures++;
+        progress.say(`${job.signal}: ${outcome.error}`);
+      }
+      progress.step();
+    },
+  );
   const { length } = results.pending;
   progress.say(
     `Scored ${length - failures}, already done ${jobs.length - length}, failed ${failures}.`,

@@ -4,6 +4,7 @@ import type { Core } from '../../runtime/core.ts';
 import type { Shard } from '../batch/jobs.ts';
 import type { BatchOptions } from '../batch/run.ts';
 import { addLevelOptions, listenerHelp, numberFrom, pickOption } from '../options.ts';
+import { predictorOption } from '../predictor-options.ts';
 import { addRecogniserOptions, metricOption } from '../scoring.ts';
 
 function parseShard(text: string): Shard {
@@ -22,6 +23,7 @@ export function addBatch(program: Command, core: Core): void {
     )
     .option('--reference <folder>', "the clean speech, under the sounds' own names or Clarity's")
     .addOption(metricOption(core))
+    .addOption(predictorOption())
     .option('--out <file>', 'the CSV to write or to resume, instead of standard output')
     .option('--listener <listener>', listenerHelp(core), 'normal')
     .addOption(pickOption())

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
 import { metricsNamed, WORDS } from '../../runtime/measures.ts';
 import { scoreAll, valuesWithModels } from '../../runtime/score.ts';
-import { modelsFor } from '../models.ts';
+import { type ModelOptions, modelsFor } from '../models.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -14,7 +14,7 @@ import {
   pickOption,
   printJson,
 } from '../options.ts';
-import type { RecogniserOptions } from '../recogniser.ts';
+import { predictorOption, traitsOption } from '../predictor-options.ts';
 import {
   addRecogniserOptions,
   lengthAdvice,
@@ -23,7 +23,7 @@ import {
   withComparison,
 } from '../scoring.ts';
 
-interface Options extends ListenerOptions, LevelOptions, RecogniserOptions {
+interface Options extends ListenerOptions, LevelOptions, ModelOptions {
   reference?: string;
   words?: string;
   metric: string;
@@ -57,6 +57,8 @@ export function addScore(program: Command, core: Core): void {
     .option('--reference <file>', 'the clean speech')
     .option('--words <text>', 'what was said, for asr-words', parseWords)
     .addOption(metricOption(core))
+    .addOption(predictorOption())
+    .addOption(traitsOption())
     .option('--listener <listener>', listenerHelp(core), 'normal')
     .addOption(pickOption());
   addLevelOptions(addRecogniserOptions(command), "reference's (or else the file's)")
