@@ -50,7 +50,8 @@ def responses(cache: Path) -> Samples:
 
 def scene(rooms: Samples, corpus: Corpus, rng: Generator, frames: int) -> tuple[Samples, Samples]:
     """The sound at the two ears and the target, in pascals. Of two talkers, it is the one ahead."""
-    room = rooms[12 * rng.integers(ROOMS // 12) + (0 if corpus.validation else rng.integers(1, 12))]
+    training = corpus.split == "train"
+    room = rooms[12 * rng.integers(ROOMS // 12) + (rng.integers(1, 12) if training else 0)]
 
     def placed(sound: Samples, response: Samples) -> NDArray[np.complex64]:
         return np.asarray(fft.rfft(sound) * fft.rfft(response, frames))

@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from math import gcd
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import soundfile
@@ -32,9 +33,20 @@ CLASS_WEIGHTS = {
 TALKER_SPEEDS = (27, 28, 30, 32, 32, 32, 35, 36)
 NOISE_SPEEDS = (16, 20, 24, 27, 30, 32, 32, 32, 36, 40, 48, 60)
 
+Split = Literal["train", "validation", "test"]
+
+
+def split_of(row: dict[str, str]) -> Split | None:
+    """One training file in twelve is kept for validation."""
+    if row["split"] == "test":
+        return "test"
+    if row["split"] != "train" or row["source"] in HELD_OUT_SOURCES:
+        return None
+    return "train" if zlib.crc32(row["path"].encode()) % 12 else "validation"
+
 
 def load(path: Path, cache: Path) -> Samples:
-    cached = cache / f"{path.parent.parent.name}-{path.stem}.npy"
+    cached = cache / f"{'-'.join(path.parts[-3:])}.npy"
     if not cached.exists():
         samples, rate = soundfile.read(path, dtype="float32")
         common = gcd(rate, RATE_HZ)
@@ -60,21 +72,21 @@ def varied(rng: Generator, clip: Samples, frames: int, speed: int, spread_db: fl
 
 
 class Corpus:
-    """Draws from the training split; one file in twelve is kept for validation."""
+    """Draws from one split. Only training has made-up noises."""
 
-    def __init__(self, folder: Path, cache: Path, *, validation: bool) -> None:
+    def __init__(self, folder: Path, cache: Path, split: Split) -> None:
         cache.mkdir(parents=True, exist_ok=True)
-        self.validation = validation
-        self.talkers: list[Samples] = []
+        self.split = split
+        talkers: dict[str, list[Samples]] = defaultdict(list)
         classes: dict[str, list[Samples]] = defaultdict(list)
         with (folder / "index.tsv").open(encoding="utf-8") as index:
             for row in csv.DictReader(index, delimiter="\t"):
-                if row["split"] != "train" or row["source"] in HELD_OUT_SOURCES:
+                if row["kind"] not in ("speech", "noise") or split_of(row) != split:
                     continue
-                if (zlib.crc32(row["path"].encode()) % 12 == 0) != validation:
-                    continue
-                kind = self.talkers if row["kind"] == "speech" else classes[row["talker_or_class"]]
-                kind.append(load(folder / row["path"], cache))
+                kind = talkers if row["kind"] == "speech" else classes
+                kind[row["talker_or_class"]].append(load(folder / row["path"], cache))
+        # A lone file stays on the disk.
+        self.talkers = [x[0] if len(x) == 1 else np.concatenate(x) for x in talkers.values()]
         self.noises = list(classes.values())
         self.noise_odds = odds([CLASS_WEIGHTS.get(name, 1.0) for name in classes])
         self.talker_odds = odds([len(talker) ** 0.6 for talker in self.talkers])
@@ -94,7 +106,7 @@ class Corpus:
         kind = rng.random()
         if kind < 0.08:
             return self.babble(rng, frames)
-        if kind < 0.33 and not self.validation:
+        if kind < 0.33 and self.split == "train":
             return synthetic.noise(rng, frames)
         clips = self.noises[rng.choice(len(self.noises), p=self.noise_odds)]
         lengths = odds([len(clip) ** 0.5 for clip in clips])

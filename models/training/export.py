@@ -1,6 +1,7 @@
 """Writes a network as a streaming ONNX graph, to the contracts in models/README.md."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def store_in_halves(graph: onnx.GraphProto) -> None:
             graph.node.insert(0, cast)
 
 
+def finish(model: onnx.ModelProto, metadata: Mapping[str, float], *, halves: bool) -> None:
+    for node in model.graph.node:
+        node.doc_string = node.name = ""  # The exporter records local file paths here.
+    if halves:
+        store_in_halves(model.graph)
+    helper.set_model_props(model, {key: str(value) for key, value in metadata.items()})
+
+
 def export(network: nn.Module, contract: Contract, path: Path) -> None:
     measuring = Past()
     network.eval()(contract.example, measuring)
@@ -60,8 +69,5 @@ def export(network: nn.Module, contract: Contract, path: Path) -> None:
             dynamo=False,
         )
     model = onnx.load(path)
-    for node in model.graph.node:
-        node.doc_string = node.name = ""  # The exporter records local file paths here.
-    store_in_halves(model.graph)
-    helper.set_model_props(model, {key: str(value) for key, value in contract.metadata.items()})
+    finish(model, contract.metadata, halves=True)
     onnx.save(model, path)

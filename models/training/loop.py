@@ -55,8 +55,8 @@ def train(
     save: Callable[[Path], None],
 ) -> None:
     """Calls `save` whenever the loss on the validation split is the lowest yet."""
-    training = Corpus(args.corpus, args.work / "audio", validation=False)
-    validation = Corpus(args.corpus, args.work / "audio", validation=True)
+    training = Corpus(args.corpus, args.work / "audio", "train")
+    validation = Corpus(args.corpus, args.work / "audio", "validation")
     parts = [network.to(DEVICE), *optimisers(network)]
     checkpoint = args.work / f"{args.out.stem}.pt"
     done, best = 0, math.inf

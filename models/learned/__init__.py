@@ -1,0 +1,1 @@
+"""The learned predictors of intelligibility, and their training."""

@@ -1,0 +1,163 @@
+"""Examples for training, validation and the test, from a corpus or from a listening test."""
+
+import argparse
+import hashlib
+import json
+import math
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import cast, get_args
+
+import numpy as np
+from tqdm import tqdm
+
+from ..training.corpus import Corpus, Split
+from . import scenes
+from .examples import Example, Examples, Features
+from .extractor import Extractor, Json
+from .remix import Remixer
+
+SPLITS: tuple[Split, ...] = get_args(Split)
+LEAST_LISTENERS = 8
+
+
+@dataclass
+class Data:
+    description: str
+    training: Examples
+    validation: Examples
+    # By what training never saw.
+    tests: dict[str, Examples]
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+@cache
+def corpus_of(folder: Path, work: Path, split: Split) -> Corpus:
+    return Corpus(folder, work / "audio", split)
+
+
+def scenes_folder(args: argparse.Namespace) -> Path:
+    return Path(args.work / f"scenes-{digest((args.corpus / 'index.tsv').read_text('utf-8'))}")
+
+
+def model_labelled_tests(test: Examples) -> dict[str, Examples]:
+    tests = {
+        "Unseen talkers, noises and audiograms": test,
+        "Those with speech": [x for x in test if x["has_speech"]],
+        "Those labelled 10 to 90": [x for x in test if 10 <= x["words"] <= 90],
+        "Those without speech": [x for x in test if not x["has_speech"]],
+    }
+    return {title: some for title, some in tests.items() if some}
+
+
+def from_corpus(args: argparse.Namespace, extractor: Extractor, features: list[str]) -> Data:
+    """The corpus's splits keep talkers and noises apart, and each staging has new audiograms."""
+    folder = scenes_folder(args)
+
+    def request(split: Split, index: int) -> Json:
+        rng = np.random.default_rng([0, SPLITS.index(split), index])
+        corpus = corpus_of(args.corpus, args.work, split)
+        return {"staging": scenes.staging(rng, corpus, 3 if split == "train" else 2)}
+
+    def examples(split: Split, count: int) -> Examples:
+        return [
+            cast(Example, found | {"listener": str(index), "system": "", "seconds": scenes.SECONDS})
+            for index in tqdm(range(count), split, disable=None)
+            for found in extractor.cached(
+                folder / f"{split}-{index}.pt", features, partial(request, split, index)
+            )
+        ]
+
+    training, validation, test = (
+        examples(split, max(LEAST_LISTENERS, int(share * args.stagings)))
+        for split, share in zip(SPLITS, (1, 0.222, 0.222), strict=True)
+    )
+    description = "Model-labelled: Earshot's own scenes, with its HASPI-based figure."
+    return Data(description, training, validation, model_labelled_tests(test))
+
+
+def remixer(args: argparse.Namespace, extractor: Extractor, training: Examples) -> Remixer:
+    folder = scenes_folder(args)
+
+    def request(kind: str, index: int) -> Json:
+        rng = np.random.default_rng([1, kind == "noises", index])
+        corpus = corpus_of(args.corpus, args.work, "train")
+        return {"parts": scenes.parts(rng, corpus, 40, speech=kind == "talkers")}
+
+    def parts(kind: str, features: list[str]) -> list[Features]:
+        return [
+            found["features"]
+            for index in tqdm(range(math.ceil(0.106 * args.stagings)), kind, disable=None)
+            for found in extractor.cached(
+                folder / f"{kind}-{index}.pt", features, partial(request, kind, index)
+            )
+        ]
+
+    return Remixer(
+        parts("talkers", ["levels", "clean_levels"]), parts("noises", ["levels"]), training
+    )
+
+
+def split_by_listener_and_system(examples: Examples, seed: int) -> tuple[Examples, ...]:
+    """Training, validation, and those with an unseen listener, an unseen system, or both."""
+    rng = np.random.default_rng(seed)
+    listeners = rng.permutation(sorted({x["listener"] for x in examples})).tolist()
+    systems = rng.permutation(sorted({x["system"] for x in examples})).tolist()
+    if len(listeners) < LEAST_LISTENERS:
+        raise SystemExit(f"Training needs {LEAST_LISTENERS} listeners, not {len(listeners)}.")
+    tested, checked = set(listeners[::4]), set(listeners[1::8])
+    # A study of two conditions needs both to learn from.
+    unseen = set(systems[2::5])
+
+    def those(group: set[str], *, new_system: bool) -> Examples:
+        return [
+            x for x in examples if x["listener"] in group and (x["system"] in unseen) == new_system
+        ]
+
+    taught = set(listeners) - tested - checked
+    return (
+        those(taught, new_system=False),
+        those(checked, new_system=False),
+        those(tested, new_system=False),
+        those(taught | checked, new_system=True),
+        those(tested, new_system=True),
+    )
+
+
+def from_listening_test(
+    args: argparse.Namespace, extractor: Extractor, features: list[str]
+) -> Data:
+    paths = {name: getattr(args, name) for name in ("sounds", "reference", "listeners", "traits")}
+    responses = extractor.ask(
+        {
+            "listing": {name: path and str(path) for name, path in paths.items()}
+            | {"responses": [str(path) for path in args.responses]}
+        }
+    )
+
+    def example(response: Json) -> Example:
+        sound = response.pop("sound")
+        path = args.work / "sounds" / f"{digest(sound)}.pt"
+        (found,) = extractor.cached(path, features, lambda: {"sound": sound})
+        return cast(Example, found | response | {"has_speech": True})
+
+    examples = [example(response) for response in tqdm(responses, "sounds", disable=None)]
+    training, validation, listeners, systems, both = split_by_listener_and_system(
+        examples, args.seed
+    )
+    if not validation or len({x["listener"] for x in training}) < 5:
+        raise SystemExit(
+            "Too few listeners are left once systems are held out. Try another --seed."
+        )
+    labels = "Model-labelled scores" if args.model_labelled else "The scores"
+    tests = {
+        "Unseen listeners": [*listeners, *both],
+        "Unseen systems": [*systems, *both],
+        "Both unseen": both,
+    }
+    description = f"{labels} in {', '.join(path.name for path in args.responses)}."
+    return Data(description, training, validation, {k: some for k, some in tests.items() if some})
