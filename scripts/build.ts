@@ -1,4 +1,4 @@
-// Builds dist/web, which works on any static host, dist/node, the command line, and dist/api.
+// Builds dist/web, which works on any static host, dist/node, the command line, and the APIs.
 import { buildApi } from './lib/api.ts';
 import { buildCommandLine, buildPage } from './lib/bundle.ts';
 import { announce } from './lib/shell.ts';

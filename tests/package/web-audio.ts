@@ -108,7 +108,7 @@ export function testInBrowser(folder: string): void {
       await close();
     });
 
-    test('the guard, the limiter and the muting of a howl all act', async () => {
+    test('the guard and the limiter act', async () => {
       const { page, close } = await open('plain/', { record: false });
       const beep = tone(2000, RATE_HZ, 3, 0.05);
       const [aided] = await offline(page, beep, { listener: 'N6', aid: 'nal-r', loss: false });
@@ -119,11 +119,30 @@ export function testInBrowser(folder: string): void {
       const peak = Math.max(...loud!.map(Math.abs));
       assert.ok(peak > 0.5 && peak <= 0.7, `${peak}`);
 
-      const howl = tone(2000, RATE_HZ, 3, 0.3);
-      const listen = "earshot.addEventListener('howl', () => (window.howled = true))";
-      const [muted] = await offline(page, howl, { microphone: true }, listen);
-      assert.ok(!muted!.subarray(-RATE_HZ / 2).some(Boolean));
-      await eventually('the event', () => page.evaluate('window.howled'));
+      await close();
+    });
+
+    test('a howl mutes a microphone until `unmute`, and `close` ends the sound', async () => {
+      const { page, close } = await open('plain/');
+      await page.getByRole('heading').click();
+      await eventually("the example's own node", () => page.evaluate('!!window.audio'));
+      await page.evaluate(`(async () => {
+        const context = new AudioContext();
+        const { createEarshot } = await import('${MODULE}');
+        window.earshot = await createEarshot(context, { microphone: true });
+        window.tone = new OscillatorNode(context);
+        window.level = new GainNode(context, { gain: 0.4 });
+        tone.connect(level).connect(earshot).connect(context.destination);
+        tone.start();
+        await new Promise((resolve) => earshot.addEventListener('howl', resolve));
+        level.gain.value = 0.001 * Math.SQRT2;
+      })()`);
+      const silent = async () => !left(await record(page, 0.3)).some(Boolean);
+      await eventually('silence', silent);
+      await page.evaluate('earshot.unmute()');
+      await hears(page, -60, -60);
+      await page.evaluate('earshot.close(), earshot.unmute()');
+      await eventually('silence', silent);
       await close();
     });
 

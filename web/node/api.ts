@@ -7,9 +7,11 @@ import type { Listener } from '../runtime/api/types.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { forTwoEars, pascalsPerUnit } from '../runtime/levels.ts';
 import { metricsNamed, metricsOf } from '../runtime/measures.ts';
+import type { Models } from '../runtime/model-measures.ts';
 import { type Recording, recordingOf } from '../runtime/recording.ts';
-import { scoreAll } from '../runtime/score.ts';
+import { scoreAll, valuesWithModels } from '../runtime/score.ts';
 import { loadCore } from './assets.ts';
+import { modelsFor } from './models.ts';
 import { calibrationFrom, DEFAULT_LEVEL_DB_SPL, LEVEL_RANGES_DB } from './options.ts';
 import { RATES_HZ } from './sound-input.ts';
 
@@ -92,13 +94,8 @@ function toRecording({ channels, rateHz }: Sound): Recording {
   return forTwoEars(core, recordingOf({ channels: floats, rateHz }));
 }
 
-/**
- * Scores the sound at the ear, as `earshot score` does: the better ear's value under each name,
- * with any parts. Input that cannot be scored throws an Error that names the cause.
- */
-export function score(sound: Sound, options: ScoreOptions = {}): Record<string, number> {
+function comparisonOf(sound: Sound, given: v.InferOutput<typeof optionsSchema>, said?: string) {
   const processed = toRecording(checked(soundSchema, sound, 'The sound'));
-  const given = checked(optionsSchema, options, 'The options');
   if (given.levelDbSpl !== undefined && given.fullScaleDbSpl !== undefined)
     throw new InputError('Give levelDbSpl or fullScaleDbSpl, not both.');
   const reference = given.reference && toRecording(given.reference);
@@ -107,12 +104,62 @@ export function score(sound: Sound, options: ScoreOptions = {}): Record<string, 
     level: given.levelDbSpl ?? DEFAULT_LEVEL_DB_SPL,
     fullScale: given.fullScaleDbSpl,
   });
-  return scoreAll(core, metricsNamed(core, given.metrics, { withReference: !!reference }), {
-    processed,
-    reference,
-    listener,
-    pascalsPerUnit: pascalsPerUnit(core, reference ?? processed, calibration),
-  });
+  const scale = pascalsPerUnit(core, reference ?? processed, calibration);
+  return {
+    asked: metricsNamed(core, given.metrics, { withReference: !!reference, withWords: !!said }),
+    sounds: { processed, reference, listener, said, pascalsPerUnit: scale },
+  };
+}
+
+/**
+ * Scores the sound at the ear, as `earshot score` does: the better ear's value under each name,
+ * with any parts. Input that cannot be scored throws an Error that names the cause.
+ */
+export function score(sound: Sound, options: ScoreOptions = {}): Record<string, number> {
+  const { asked, sounds } = comparisonOf(sound, checked(optionsSchema, options, 'The options'));
+  return scoreAll(core, asked, sounds);
+}
+
+export interface ModelScoreOptions extends ScoreOptions {
+  /** What was said. `asr-words` then needs no reference. */
+  words?: string;
+  /** Lets the `asr-` measures fetch their recogniser from huggingface.co, once. */
+  allowDownload?: boolean;
+  /** Instead: a folder with the files of openai/whisper-tiny. */
+  recogniser?: string;
+  /** Told, for one, that the speech is not in English. By default, `console.warn`. */
+  onNote?: (text: string) => void;
+}
+
+const modelOptionsSchema = v.strictObject(
+  {
+    ...optionsSchema.entries,
+    words: v.optional(v.string('must be text')),
+    allowDownload: v.optional(v.boolean('must be true or false')),
+    recogniser: v.optional(v.string('must be a path')),
+    onNote: v.optional(v.function('must be a function')),
+  },
+  'is not an option',
+);
+const loadedModels = new Map<string, Models>();
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** As `score`, and also for `learned` and the `asr-` measures. Their models stay loaded. */
+export async function scoreWithModels(
+  sound: Sound,
+  options: ModelScoreOptions = {},
+): Promise<Record<string, number>> {
+  const given = checked(modelOptionsSchema, options, 'The options');
+  const { asked, sounds } = comparisonOf(sound, given, given.words);
+  const key = JSON.stringify([given.recogniser, given.allowDownload]);
+  const models = loadedModels.get(key) ?? modelsFor(given);
+  loadedModels.set(key, models);
+  // ONNX Runtime takes one call at a time.
+  const values = lastTurn.then(() =>
+    valuesWithModels(core, asked, sounds, models, given.onNote ?? console.warn),
+  );
+  lastTurn = values.catch(() => undefined);
+  return scoreAll(core, asked, sounds, await values);
 }
 
 const bandsSchema = v.pipe(

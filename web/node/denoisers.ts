@@ -1,5 +1,6 @@
 // The --denoiser option.
 import { readFile, stat } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { DEFAULT_SETTINGS, DENOISERS, RANGES } from '../formats/settings.ts';
 import { type Denoiser, type DenoiserName, METHODS } from '../runtime/denoising/methods.ts';
@@ -37,6 +38,8 @@ export async function loadNetwork(path: string): Promise<Network> {
     throw new InputError(`There is no denoiser or file "${path}". Choose ${CHOICES}.`);
   if (file.size > MOST_MODEL_MB * 1e6)
     throw new InputError(`${path} is over the limit of ${MOST_MODEL_MB} MB.`);
+  // A small young generation is collected often, which frees each call's arrays sooner.
+  setFlagsFromString('--semi-space-growth-factor=1');
   return Network.load(await loadOnnxRuntime(), await readFile(path), 'wasm');
 }
 

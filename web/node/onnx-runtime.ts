@@ -8,8 +8,6 @@ export async function loadOnnxRuntime(): Promise<OnnxRuntime> {
   // V8 would otherwise optimise the runtime's huge set-up functions, for 2 s and 200 MB, and keep
   // the process alive until it had finished. With this budget only the inner loops qualify.
   setFlagsFromString('--wasm-tiering-budget=2000000000');
-  // A small young generation is collected often, which frees each call's arrays sooner.
-  setFlagsFromString('--semi-space-growth-factor=1');
   const ort = await import('onnxruntime-web');
   ort.env.wasm.wasmPaths = pathToFileURL(pagePath('ort/')).href;
   return ort;

@@ -10,10 +10,10 @@ import { prescribe, presetNamed } from '../../../web/runtime/tables.ts';
 import { core, left, shipped, speech } from '../support.ts';
 import { workspace } from './workspace.ts';
 
-const { metrics, score, sii } = (await import(
+const { metrics, score, scoreWithModels, sii } = (await import(
   pathToFileURL(resolve('dist/api/index.js')).href
 )) as typeof Api;
-const { run, put } = workspace();
+const { path, run, put } = workspace();
 const talk = await speech(32000, 3);
 const [cafe = new Float32Array()] = await shipped('cafe', 32000);
 const noisy = (gain: number) => ({
@@ -107,4 +107,13 @@ test('bad input throws its cause', () => {
     /metric is not an option/,
   );
   assert.throws(() => sii([1], [1], [1]), /18 levels/);
+});
+
+test('`scoreWithModels` agrees with `score`, and a missing recogniser spoils no later call', async () => {
+  const options = { reference: talk, recogniser: path('empty') };
+  await assert.rejects(
+    scoreWithModels(talk, { ...options, metrics: ['asr-words'] }),
+    /no such file/,
+  );
+  assert.deepEqual(await scoreWithModels(noisy(1), options), score(noisy(1), { reference: talk }));
 });
