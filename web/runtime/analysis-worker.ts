@@ -71,6 +71,13 @@ const api = {
   measure: (settings: Settings, source: Playback, names: string[]) =>
     inTurn(() => assessor.measure(settings, source, names)),
 
+  /** Without the clean voice. */
+  atEars: (settings: Settings, source: Playback) =>
+    inTurn(async () => {
+      const sounds = await predictor.atEars(settings, source);
+      return typeof sounds === 'string' ? sounds : { ...sounds, reference: undefined };
+    }),
+
   overtake(): void {
     current.abort();
     current = new AbortController();

@@ -9,6 +9,7 @@ import { Header, Limits } from '../parts/frame.tsx';
 import { Helps } from '../parts/helps.tsx';
 import { ListenBar, Listening } from '../parts/listen-bar.tsx';
 import { ListenerPanel } from '../parts/listener-panel.tsx';
+import { Machine } from '../parts/machine.tsx';
 import { Meter } from '../parts/meter.tsx';
 import { QualityMeter } from '../parts/quality-meter.tsx';
 import { openSoundFile, ScenePanel } from '../parts/scene-panel.tsx';
@@ -62,6 +63,7 @@ export function Full(): JSX.Element {
           <Exercise />
         </div>
         <AidPanel />
+        <Machine />
         <Details />
         <Tour />
       </main>

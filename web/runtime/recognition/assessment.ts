@@ -8,7 +8,8 @@ import { presetNamed } from '../tables.ts';
 import { spokenWordsIn, wordsHeard } from '../words.ts';
 import { heardBy } from './ear.ts';
 import { excerptOf, piecesOf, type Span } from './pieces.ts';
-import type { Recogniser, Recognition } from './recogniser.ts';
+import type { Recognition } from './recogniser.ts';
+import { type Listening, recognised } from './remembered.ts';
 
 const LEAST_SECONDS = 0.26;
 /** The reference stands for what was said, so typical ears get it at an everyday level. */
@@ -16,8 +17,6 @@ const REFERENCE_DB_SPL = 65;
 /** A piece this far under the loudest is a long pause, and not speech that was missed. */
 const PAUSE_GAIN = 10 ** (-35 / 20);
 const LAYERS = ['decoder', 'encoder', 'frontEnd'] as const;
-
-export type Listening = Pick<Recogniser, 'recognise' | 'mostEntropy'>;
 
 export interface Assessment {
   text: string;
@@ -51,13 +50,10 @@ async function listen(
   scale: number,
   listener: Listener,
 ): Promise<Ears> {
-  const [left, right] = [listener.left, listener.right].map((audiogram, ear) =>
-    heardBy(core, sound, ear, scale, audiogram),
-  );
-  const alike = left?.samples.every((sample, i) => sample === right?.samples[i]);
   const ears: Ears = [];
-  for (const heard of alike ? [left] : [left, right]) {
-    const found = heard?.audible ? await recogniser.recognise(heard.samples) : undefined;
+  for (const [ear, audiogram] of [listener.left, listener.right].entries()) {
+    const { samples, audible } = heardBy(core, sound, ear, scale, audiogram);
+    const found = audible ? await recognised(recogniser, samples) : undefined;
     ears.push(found?.text ? found : undefined);
   }
   return ears;
@@ -68,7 +64,8 @@ const surest = (ears: Ears) =>
 
 function similarityOf(core: Core, clean: Ears, heard: Ears, width: number): number[] {
   return LAYERS.map((layer) => {
-    const of = (ears: Ears) => ears.flatMap((ear) => (ear ? [ear[layer].values] : []));
+    const of = (ears: Ears) =>
+      [...new Set(ears)].flatMap((ear) => (ear ? [ear[layer].values] : []));
     return core.similarity(of(clean), of(heard), width, layer === 'decoder');
   });
 }
@@ -102,7 +99,7 @@ function combined(pieces: Piece[], mostEntropy: number, given?: string): Assessm
   const joined = (texts: (string | undefined)[]) => texts.filter(Boolean).join(' ');
   const said = spokenWordsIn(given ?? joined(pieces.map((piece) => piece.said)));
   const ears = [0, 1].map((ear) => {
-    const at = (piece: Piece) => piece.ears[ear % piece.ears.length];
+    const at = (piece: Piece) => piece.ears[ear];
     const text = joined(pieces.map((piece) => at(piece)?.text));
     return {
       text,
@@ -154,8 +151,3 @@ export async function assess(
   }
   return combined(pieces, recogniser.mostEntropy, sounds.said);
 }
-
-const languageNames = new Intl.DisplayNames('en', { type: 'language' });
-
-export const languageName = (code: string): string =>
-  code === 'und' ? 'another language' : (languageNames.of(code) ?? code);

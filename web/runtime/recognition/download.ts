@@ -4,6 +4,9 @@ import { type HubFile, type Model, openChecked, type Opened } from './model.ts';
 
 const MOST_SILENCE_MS = 60_000;
 
+export const urlOf = (hub: string, model: Model, file: HubFile): string =>
+  `${hub}/${model.repository}/resolve/${model.revision}/${file.name}`;
+
 /** The whole file, checked. `progress` gets the size of each part as it comes. */
 export async function download(
   hub: string,
@@ -11,13 +14,12 @@ export async function download(
   file: HubFile,
   progress: (bytes: number) => void,
 ): Promise<Opened> {
-  const url = `${hub}/${model.repository}/resolve/${model.revision}/${file.name}`;
   const stop = new AbortController();
   const watch = () =>
     setTimeout(() => stop.abort(new Error('nothing came for a minute')), MOST_SILENCE_MS);
   let watching = watch();
   try {
-    const response = await fetch(url, {
+    const response = await fetch(urlOf(hub, model, file), {
       signal: stop.signal,
       credentials: 'omit',
       referrerPolicy: 'no-referrer',
@@ -27,7 +29,7 @@ export async function download(
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform(part, next) {
         received += part.length;
-        if (received > file.bytes) stop.abort(new Error('it sent too much'));
+        if (received > file.bytes) return stop.abort(new Error('it sent too much'));
         clearTimeout(watching);
         watching = watch();
         progress(part.length);

@@ -1,6 +1,7 @@
 // One run of the recogniser, for all the measures that are wanted of a sound.
 import { comparesSounds, type ModelMeasure } from '../model-measures.ts';
-import { assess, type Assessment, languageName } from './assessment.ts';
+import { assess, type Assessment } from './assessment.ts';
+import { languageName } from './languages.ts';
 
 const assessments = new WeakMap<ModelMeasure[], Assessment | undefined>();
 
