@@ -65,6 +65,17 @@ const api = {
     });
   },
 
+  /** Not in turn, so that nothing else waits for the download. */
+  async loadLearned(): Promise<void> {
+    await (await import('./learned/in-page.ts')).shippedModel();
+  },
+
+  /** As `predict`, but by the learned predictor, which needs no clean version of the sound. */
+  estimate: (settings: Settings, source: Playback) =>
+    inTurn(async () =>
+      (await import('./learned/in-page.ts')).estimatePlayback(core, predictor, settings, source),
+    ),
+
   impression: (settings: Settings, source: Playback) =>
     inTurn(() => assessor.impression(settings, source)),
 
