@@ -3,7 +3,8 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
-import { FOR_BROWSERS, FOR_NODE, licences } from './bundle.ts';
+import { FOR_BROWSERS, FOR_NODE } from './bundle.ts';
+import { licences } from './licences.ts';
 import { fail } from './shell.ts';
 
 const NODE_ENTRY = 'web/node/api.ts';

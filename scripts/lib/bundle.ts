@@ -13,6 +13,7 @@ import { basename, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 import manifest from '../../package.json';
+import { licences } from './licences.ts';
 
 const PAGE = 'dist/web';
 const TRIAL = 'dist/trial';
@@ -81,26 +82,6 @@ function loadedAtOnce({ outputs }: Metafile, entries: RegExp): string[] {
       if (kind === 'import-statement') found.add(next);
   }
   return [...found].map((path) => basename(path));
-}
-
-export function licences({ inputs }: Metafile): string {
-  const bundled = Object.keys(inputs).flatMap(
-    (path) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
-  );
-  const folders = [
-    '.',
-    'node_modules/kissfft-js',
-    'node_modules/onnxruntime-web',
-    ...new Set(bundled),
-  ];
-  const notices = folders.map((folder) => {
-    const { name, license } = JSON.parse(
-      readFileSync(join(folder, 'package.json'), 'utf8'),
-    ) as Record<string, string>;
-    const file = readdirSync(folder).find((entry) => /^(licen[cs]e|copying)/i.test(entry));
-    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
-  });
-  return notices.join(`\n${'-'.repeat(80)}\n`);
 }
 
 /** Writes FILE.br beside a file, for servers that can send it. Results are kept by content. */
