@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -22,6 +23,7 @@ Curve = dict[str, list[float]]
 Haspi = Callable[[str, Sound, Sound, int, tuple[float, ...]], float]
 
 
+@cache
 def command(*words: str) -> Curve:
     """The left ear of what the command line prints."""
     run = subprocess.run(
@@ -174,6 +176,35 @@ def compare_compressive(judge: Judge) -> None:
     )
 
 
+def compare_in_every_noise(earshot: Earshot, material: Material) -> None:
+    """The benefit depends on the noise, so this takes them all, each with a passage of its own."""
+    pairs = []
+    for index in range(len(material.noises)):
+        clean = material.speech(RATE, seconds=3)
+        pairs.append((clean, clean + material.noise(RATE, len(clean), 60, index)))
+    gains = []
+    for preset in PRESETS:
+        levels = tuple(at(command("listener", preset), "levelsDbHl", FREQUENCIES_HZ))
+        old, new = (
+            np.array(
+                [
+                    earshot.score("haspi", x, earshot.render(y, RATE, fitting=f), RATE, levels)
+                    for x, y in pairs
+                ]
+            )
+            for f in (
+                command("fit", "--listener", preset, "--method", m) for m in ("nal-r", "dhasp")
+            )
+        )
+        gains.append(new - old)
+    by_noise = np.mean(gains, axis=0)
+    print(
+        f"\nOver NAL-R in all {len(pairs)} noises: {by_noise.mean():+.3f}, "
+        f"from {by_noise.min():+.2f} to {by_noise.max():+.2f} by noise;",
+        ", ".join(f"{name} {np.mean(g):+.2f}" for name, g in zip(PRESETS, gains, strict=True)),
+    )
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--sentences", type=int, default=4)
@@ -197,6 +228,7 @@ def main() -> None:
     )
     # Nine times as many scores, so these are by Earshot's HASPI.
     compare_compressive(Judge(earshot, earshot.score, pairs))
+    compare_in_every_noise(earshot, material)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,16 @@ from functools import partial
 from . import peers
 from .earshot import NORMAL, Earshot
 from .material import Material, arguments
+from .measure_peers import Case, hasqi, mbstoi
+
+RATES_HZ = {
+    "haspi": (24000, 48000),
+    "hasqi": (48000,),
+    "mbstoi": (44100,),
+    "stoi": (16000, 48000),
+    "estoi": (16000, 48000),
+}
+WITH_PARTS = {"hasqi": hasqi, "mbstoi": mbstoi}
 
 
 def least_seconds(
@@ -31,7 +41,7 @@ def main() -> None:
         name: str, ours: Callable[[], object], theirs: Callable[[], object] | None, seconds: float
     ) -> None:
         mine = 1000 * least_seconds(ours, 12, earshot) / seconds
-        peer = 1000 * least_seconds(theirs, 3) / seconds if theirs else None
+        peer = 1000 * least_seconds(theirs, 3 if seconds < 5 else 2) / seconds if theirs else None
         print(
             f"{name:32} {seconds:4g} s {mine:8.2f}"
             + (f" {peer:9.2f} {peer / mine:6.1f}x" if peer else ""),
@@ -46,23 +56,22 @@ def main() -> None:
             report(
                 f"Simulator, {loss_class}, 44.1 kHz", ours, partial(peers.Msbg(levels), x), seconds
             )
-        for measure, rate in [
-            ("haspi", 24000),
-            ("haspi", 48000),
-            ("stoi", 16000),
-            ("stoi", 48000),
-            ("estoi", 16000),
-            ("estoi", 48000),
-        ]:
-            clean = material.speech(rate, seconds=seconds)
-            levels = material.audiogram("moderate") if measure == "haspi" else NORMAL
-            case = (measure, clean, clean + material.noise(rate, len(clean), 60), rate, levels)
-            report(
-                f"{measure.upper()}, {rate / 1000:g} kHz",
-                partial(earshot.score, *case),
-                partial(peers.score, *case),
-                seconds,
-            )
+        for measure, rates in RATES_HZ.items():
+            for rate in rates:
+                clean = material.speech(rate, seconds=seconds)
+                noise = material.noise(rate, len(clean), 60)
+                if measure == "mbstoi":
+                    clean, noise = material.placed(clean, rate), material.placed(noise, rate)
+                levels = material.audiogram("moderate") if measure.startswith("has") else NORMAL
+                case = (clean, clean + noise, rate, levels)
+                report(
+                    f"{measure.upper()}, {rate / 1000:g} kHz",
+                    partial(earshot.score, measure, *case),
+                    partial(WITH_PARTS[measure], Case(*case))
+                    if measure in WITH_PARTS
+                    else partial(peers.score, measure, *case),
+                    seconds,
+                )
         x = material.speech(48000, seconds=seconds)
         for denoiser in ("wiener", "neural"):
             report(
