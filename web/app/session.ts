@@ -73,6 +73,8 @@ export function setVolume(db: number): boolean {
   return volumeDb.value === db;
 }
 
+export const recentSounds = async () => player.value?.recentSounds();
+
 function releaseMicrophone(): void {
   closeMicrophone(microphone.value);
   microphone.value = undefined;

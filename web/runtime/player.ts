@@ -11,7 +11,7 @@ import { Latest } from './latest.ts';
 import type { LiveWorker } from './live-worker.ts';
 import type { Command, EngineStatus } from './messages.ts';
 import type { SpectrumFrame, TracePoint } from './monitor-layout.ts';
-import { SCENES, type Source } from './scenes.ts';
+import { inScene, SCENES, type Source } from './scenes.ts';
 import { deckKey, type Decode } from './stage.ts';
 import { type StartedWorker, startWorker } from './workers.ts';
 
@@ -102,7 +102,10 @@ export class Player {
     ]);
     if (design ?? talker !== this.sent.talker) {
       const speech = source.kind !== 'scene' || !SCENES[settings.scene].sound;
-      void this.live.api.restartTrace(speech && !hearing.implants ? hearing.listener : undefined);
+      void this.live.api.restartTrace(
+        speech && !hearing.implants ? hearing.listener : undefined,
+        inScene(source),
+      );
     }
     return this.decks.run(async () => {
       const key = deckKey(settings, source);
@@ -124,6 +127,11 @@ export class Player {
     this.input = microphone && this.context.createMediaStreamSource(microphone);
     this.input?.connect(this.node);
     setAudioSession(microphone ? 'play-and-record' : 'playback');
+  }
+
+  /** The last few seconds at the ears, as far as they have been monitored. */
+  recentSounds() {
+    return this.live.api.recentSounds();
   }
 
   /** The spectrum and the trace. */
