@@ -6,6 +6,7 @@ import { left, levelDb } from '../web/support.ts';
 import {
   button,
   choose,
+  fadeInDb,
   launch,
   openPage,
   record,
@@ -135,9 +136,9 @@ test('a slow device gives up one stage after another, says so, and never jumps i
 
   await said.getByText('and the live displays.').waitFor();
   await said.getByText('and sound above 12 kHz.').waitFor();
-  await until(page, '(recorded = [[], []], audio.sampleRate === 24000)');
-  const again = left(await record(page, 2));
-  assert.ok(levelDb(again.subarray(-12000)) > levelDb(again.subarray(0, 2400)) + 15, 'it fades in');
+  await until(page, 'audio.sampleRate === 24000');
+  const [startDb, laterDb] = await fadeInDb(page);
+  assert.ok(startDb < laterDb - 15, `${startDb} and ${laterDb} dB`);
 
   replaced['/demo/worklet.js'] = worklet;
   await button(page, 'Try everything again').click();

@@ -8,7 +8,7 @@ import { bandsDb, left, levelDb } from '../web/support.ts';
 import { openTab, type Tab } from './engines.ts';
 import { RECORDER } from './recorder.ts';
 import { reportingPolicy, servePage } from './server.ts';
-import { eventually, meter, record, until } from './support.ts';
+import { eventually, fadeInDb, meter, record, until } from './support.ts';
 
 const WATCH_ERRORS = `{
   window.errors = [];
@@ -47,8 +47,8 @@ for (const name of Object.keys(ENGINES) as EngineName[]) {
       await until(tab, '!!document.querySelector(".play")');
       await run(tab, WATCH_ERRORS + RECORDER);
       await tab.click('.play');
-      const start = left(await record(tab, 1));
-      assert.ok(levelDb(start.subarray(0, start.length / 4)) < -50);
+      const [startDb, laterDb] = await fadeInDb(tab);
+      assert.ok(startDb < -50 && laterDb > -45, `${startDb} and ${laterDb} dB`);
 
       const typical = await hear(tab, 0.2);
       await chooseMode(tab, 'loss');

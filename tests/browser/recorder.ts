@@ -22,7 +22,8 @@ export const RECORDER = `{
   AudioNode.prototype.connect = function (target, ...rest) {
     if (target instanceof AudioDestinationNode) {
       window.audio = this.context;
-      this.context.audioWorklet.addModule('${RECORDER_PATH}').then(() => {
+      window.recorded = [[], []];
+      const ready = this.context.audioWorklet.addModule('${RECORDER_PATH}').then(() => {
         const recorder = new AudioWorkletNode(this.context, 'recorder');
         recorder.port.onmessage = ({ data: [ears, frame] }) => {
           if (window.audio !== this.context) return;
@@ -32,6 +33,8 @@ export const RECORDER = `{
         // Its output is silent. Not every browser runs a node that leads nowhere.
         connect.call(connect.call(this, recorder), target);
       });
+      // So that it misses nothing, however busy the machine is.
+      this.context.resume = () => ready.then(() => AudioContext.prototype.resume.call(this.context));
     }
     return connect.call(this, target, ...rest);
   };

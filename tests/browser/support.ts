@@ -87,6 +87,19 @@ export async function record(page: Scriptable, seconds: number, settleSeconds = 
   };
 }
 
+/** The left ear's level in the quarter second from its first sound, and a second later. */
+export async function fadeInDb(page: Scriptable): Promise<[number, number]> {
+  return (await until(
+    page,
+    `window.audio && (() => {
+      const [x] = recorded, start = x.findIndex(Boolean), span = Math.round(audio.sampleRate / 4);
+      if (start < 0 || x.length < start + 5 * span) return;
+      return [start, start + 4 * span].map((from) =>
+        10 * Math.log10(x.slice(from, from + span).reduce((sum, y) => sum + y * y, 0) / span));
+    })()`,
+  )) as [number, number];
+}
+
 /** The chosen mode's prediction, once it is that of the present settings. */
 export async function meter(page: Scriptable): Promise<number> {
   const reading = "document.querySelector('[role=meter][aria-busy=false]')?.ariaValueNow";
