@@ -1,6 +1,7 @@
 // Gets the recogniser, and keeps its transcript up to date while its panel is open.
 import { computed, effect, signal } from '@preact/signals';
 import { proxy } from 'comlink';
+import { hearingOf } from '../runtime/hearing.ts';
 import { Latest } from '../runtime/latest.ts';
 import type { NoPrediction } from '../runtime/predictor.ts';
 import type { Model } from '../runtime/recognition/model.ts';
@@ -10,7 +11,8 @@ import type { Comparison } from '../runtime/score.ts';
 import { type StartedWorker, startWorker } from '../runtime/workers.ts';
 import captions from '../sounds/captions.json';
 import { analyst, optimising, outdated, playback, ready } from './analysis.ts';
-import { coreModule, messageOf, settings } from './state.ts';
+import { playing, recentSounds, spectrum } from './session.ts';
+import { core, coreModule, messageOf, settings } from './state.ts';
 
 export type Transcript = NonNullable<Awaited<ReturnType<RecognitionWorker['hear']>>> & {
   said?: string;
@@ -73,8 +75,8 @@ export function forget(): void {
   emptyStore().catch(fail);
 }
 
-/** `get` gives the sound at the ears. Nothing for no sound yet, which also stops an earlier job. */
-export function transcribe(get?: () => Promise<Comparison | NoPrediction>): void {
+/** `get` gives the sound at the ears. Without it, this only stops an earlier job. */
+function transcribe(get?: () => Promise<Comparison | NoPrediction>): void {
   const api = worker?.api;
   void jobs?.run(async (stale) => {
     const sounds = await get?.().catch((error: unknown) => void (problem.value = messageOf(error)));
@@ -84,6 +86,18 @@ export function transcribe(get?: () => Promise<Comparison | NoPrediction>): void
     const said = typeof sounds === 'object' ? sounds.said : undefined;
     transcript.value = typeof heard === 'object' ? { ...heard, said } : heard;
     listening.value = false;
+  });
+}
+
+/** The monitor is following the microphone. A slow device turns it off. */
+export const hearsMicrophone = computed(() => playing.value && !!spectrum.value);
+
+export function transcribeMicrophone(): void {
+  listening.value = true;
+  transcribe(async () => {
+    if (hearingOf(core, settings.value).implants) return 'implants';
+    const sounds = await recentSounds();
+    return sounds ? { ...sounds, reference: undefined } : 'tooShort';
   });
 }
 

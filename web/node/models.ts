@@ -16,8 +16,12 @@ export function modelsFor(options: ModelOptions): Models {
     predictor: predictor === undefined ? undefined : () => readPredictor(predictor),
     traits,
     recogniser: () =>
-      (recogniser ??= import('./recogniser.ts').then(({ loadRecogniser }) =>
-        loadRecogniser({ recogniser: folder, allowDownload }),
-      )),
+      (recogniser ??= import('./recogniser.ts')
+        .then(({ loadRecogniser }) => loadRecogniser({ recogniser: folder, allowDownload }))
+        .catch((error: unknown) => {
+          // The next caller tries again.
+          recogniser = undefined;
+          throw error;
+        })),
   };
 }

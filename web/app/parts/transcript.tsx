@@ -1,6 +1,7 @@
 // The offer of the recogniser, and then its transcript beside the true words.
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { WINDOW_SECONDS } from '../../runtime/monitor-layout.ts';
 import { languageName } from '../../runtime/recognition/languages.ts';
 import { HUB, megabytesOf } from '../../runtime/recognition/model.ts';
 import { spokenWordsIn, wordsHeard } from '../../runtime/words.ts';
@@ -8,12 +9,14 @@ import { playback } from '../analysis.ts';
 import {
   close,
   forget,
+  hearsMicrophone,
   listening,
   load,
   model,
   offer,
   problem,
   progress,
+  transcribeMicrophone,
   type Transcript,
   transcript,
 } from '../recognition.ts';
@@ -97,6 +100,11 @@ function Ready({ kept }: { kept: string }): JSX.Element {
   ];
   return (
     <>
+      {!playback.value && (
+        <button disabled={!hearsMicrophone.value} onClick={transcribeMicrophone}>
+          {words.microphone(WINDOW_SECONDS)}
+        </button>
+      )}
       {result && <Columns {...result} />}
       <p class="hint">{hints.filter(Boolean).join(' ')}</p>
       {kept === 'stored' && <button onClick={forget}>{words.forget}</button>}
