@@ -26,10 +26,11 @@ class Recognition:
 
 class Original:
     def __init__(self, folder: Path) -> None:
-        self.model = WhisperForConditionalGeneration.from_pretrained(folder).eval()
+        self.model = (
+            WhisperForConditionalGeneration.from_pretrained(folder).eval().requires_grad_(False)
+        )
         self.features = WhisperFeatureExtractor(self.model.config.num_mel_bins)
 
-    @torch.no_grad()
     def __call__(self, samples: NDArray[np.float32]) -> Recognition:
         model, settings = self.model, self.model.generation_config
         mel = self.features(samples, sampling_rate=RATE_HZ, return_tensors="pt").input_features

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-import torch
 from scipy import stats
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor, WhisperTokenizer
 
@@ -87,9 +86,8 @@ def fidelity(options: Namespace, material: Material, folder: Path) -> None:
 
 def word_scorer(folder: Path) -> Callable[[Sound, str], float]:
     processor = Wav2Vec2Processor.from_pretrained(folder)
-    model = Wav2Vec2ForCTC.from_pretrained(folder).eval()
+    model = Wav2Vec2ForCTC.from_pretrained(folder).eval().requires_grad_(False)
 
-    @torch.no_grad()
     def score(x: Sound, said: str) -> float:
         logits = model(processor(x, sampling_rate=RATE, return_tensors="pt").input_values).logits
         heard = processor.batch_decode(logits.argmax(-1))[0]

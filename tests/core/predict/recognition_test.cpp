@@ -24,7 +24,8 @@ TEST(MachineEar, LevelSurvivesOnlyAsTheDistanceFromTheNoise) {
     return machineSound({48000, 1, x.size(), [&x](size_t) { return readerOf(x); }}, 0);
   };
   const auto overNoiseDb = [](const Signal& x) {
-    return toneDbSpl(x, 1000, kRecogniserRateHz) - bandDbSpl(x, 2000, 4000, kRecogniserRateHz);
+    // The noise is the same each time, so one frequency can stand for it.
+    return toneDbSpl(x, 1000, kRecogniserRateHz) - toneDbSpl(x, 3000, kRecogniserRateHz);
   };
   const MachineSound soft = heard(30), loud = heard(60);
   EXPECT_NEAR(levelDbSpl(soft.samples), levelDbSpl(loud.samples), 0.01);
