@@ -6,12 +6,14 @@ import { type Mode, MODES, RANGES, type Settings } from '../formats/settings.ts'
 import type { AnalysisWorker } from '../runtime/analysis-worker.ts';
 import type { Impression } from '../runtime/assessor.ts';
 import { Latest } from '../runtime/latest.ts';
+import type { Estimated } from '../runtime/learned/in-page.ts';
 import type { NoPrediction, Playback, Prediction } from '../runtime/predictor.ts';
+import type { Source } from '../runtime/scenes.ts';
 import { startWorker } from '../runtime/workers.ts';
 import { coreModule, settings, showError, sounds, source } from './state.ts';
 import type { text } from './text.ts';
 
-export type Outcome = Prediction | NoPrediction | 'failed';
+export type Outcome = Prediction | Estimated | 'failed';
 
 export interface Help {
   name: keyof typeof text.helps.options;
@@ -59,9 +61,26 @@ export const playback = computed<Playback | undefined>(() => {
   return now.kind === 'microphone' ? undefined : now.kind === 'file' ? now : SCENE;
 });
 
-export async function predict(of: Settings, from: Playback): Promise<Prediction | NoPrediction> {
+/** A file has no clean version, so it needs the learned predictor, or else is taken to be clean. */
+export const learned = signal<'loading' | 'loaded' | 'notLoaded' | undefined>(undefined);
+
+/** For a file, unless it is there or on its way. */
+async function loadLearned(from: Source): Promise<void> {
+  if (from.kind !== 'file' || (learned.peek() ?? 'notLoaded') !== 'notLoaded') return;
+  learned.value = 'loading';
+  learned.value = await ready()
+    .then(() => analyst.loadLearned())
+    .then(
+      () => 'loaded' as const,
+      () => 'notLoaded' as const,
+    );
+}
+
+const isEstimated = (from: Playback) => from.kind === 'file' && learned.peek() === 'loaded';
+
+export async function predict(of: Settings, from: Playback): Promise<Prediction | Estimated> {
   await ready();
-  return analyst.predict(of, from);
+  return isEstimated(from) ? analyst.estimate(of, from) : analyst.predict(of, from);
 }
 
 export function publish(mode: Mode, outcome: Outcome): void {
@@ -91,11 +110,11 @@ function remedies(now: Settings): Omit<Help, 'points'>[] {
 }
 
 async function rankHelps(now: Settings, from: Playback, stale: () => boolean): Promise<void> {
+  if (from.kind !== 'scene') return void (helps.value = 'unavailable');
   const start: Settings = now.mode === 'typical' ? { ...now, mode: 'loss' } : now;
   const before = await analyst.predictUntilOvertaken(start, from);
   if (!before || stale()) return;
-  if (typeof before === 'string' || from.kind !== 'scene')
-    return void (helps.value = 'unavailable');
+  if (typeof before === 'string') return void (helps.value = 'unavailable');
   const options: Help[] = [];
   for (const remedy of remedies(start)) {
     const after = await analyst.predictUntilOvertaken({ ...start, ...remedy.changes }, from);
@@ -118,13 +137,17 @@ const jobs = new Latest((error) => {
 const retries = signal(0);
 
 export function predictAgain(): void {
+  void loadLearned(source.peek());
   if (helps.peek() === 'failed') retries.value++;
 }
 
 export function keepPredicting(): void {
   addEventListener('online', predictAgain);
+  source.subscribe((from) => void loadLearned(from));
   effect(() => {
-    const [now, from] = [settings.value, playback.value, retries.value];
+    const [now, wanted] = [settings.value, playback.value, retries.value];
+    const waiting = wanted?.kind === 'file' && (learned.value ?? 'loading') === 'loading';
+    const from = waiting ? undefined : wanted;
     if (settingUp) void analyst.overtake();
     helpsOutdated.value = true;
     impressionOutdated.value = true;
@@ -139,7 +162,10 @@ export function keepPredicting(): void {
       if (!from) return;
       await ready();
       for (const mode of new Set([now.mode, ...MODES])) {
-        const outcome = await analyst.predictUntilOvertaken({ ...now, mode }, from);
+        const outcome = await analyst[isEstimated(from) ? 'estimate' : 'predictUntilOvertaken'](
+          { ...now, mode },
+          from,
+        );
         if (!outcome || stale() || optimising.peek()) return;
         publish(mode, outcome);
       }

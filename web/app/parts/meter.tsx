@@ -1,20 +1,26 @@
 // The chosen mode's prediction: one steady figure, and a live trace beside it.
 import type { JSX } from 'preact';
 import { SCENES } from '../../runtime/scenes.ts';
-import { outcomes, outdated } from '../analysis.ts';
+import { learned, outcomes, outdated } from '../analysis.ts';
 import { trace, TRACE_POINTS } from '../session.ts';
 import { modeName, settings, source } from '../state.ts';
 import { text } from '../text.ts';
 import { Gauge } from './gauge.tsx';
 
+const blind = text.measures.learned;
+const MISSING = { ...text.meter.missing, ...blind.missing };
+
 function Trace(): JSX.Element | null {
   const steady = outcomes.value[settings.value.mode];
   // The trace is held down in the same proportion as the steady figure.
   const share =
-    typeof steady === 'object' && steady.percent > 0 ? steady.percent / steady.uncappedPercent : 1;
-  const points = trace.value.map(({ words }) =>
-    source.value.kind === 'microphone' ? words?.percent : words && share * words.percent,
-  );
+    source.value.kind !== 'file' &&
+    typeof steady === 'object' &&
+    'uncappedPercent' in steady &&
+    steady.percent > 0
+      ? steady.percent / steady.uncappedPercent
+      : 1;
+  const points = trace.value.map(({ words }) => words && share * words.percent);
   const last = points.findLast((percent) => percent !== undefined);
   const { mode, device, scene } = settings.value;
   if (
@@ -49,14 +55,24 @@ export function Meter(): JSX.Element {
   const { mode, tinnitus, device } = settings.value;
   const { kind } = source.value;
   const live = mode === 'aided' && device === 'implants' ? 'implants' : undefined;
+  const latest = trace.value.at(-1);
+  const loading = kind === 'file' && learned.value === 'loading' ? 'loading' : undefined;
   const outcome =
-    kind === 'microphone' ? (live ?? trace.value.at(-1)?.words ?? 'waiting') : outcomes.value[mode];
+    kind === 'microphone'
+      ? (live ?? latest?.words ?? latest?.without ?? 'waiting')
+      : (loading ?? outcomes.value[mode]);
+  const basis = {
+    scene: text.meter.average,
+    sentence: text.meter.average,
+    file: learned.value === 'loaded' ? blind.file : blind.fileAsClean,
+    microphone: blind.microphone,
+  }[kind];
   const busy = kind !== 'microphone' && outdated.value.includes(mode);
   return (
     <section class={`meter ${busy ? 'outdated' : ''}`} aria-labelledby="meter-title">
       <h2 id="meter-title">{text.meter.title}</h2>
       {typeof outcome !== 'object' ? (
-        <p class="no-number">{outcome ? text.meter.missing[outcome] : text.working}</p>
+        <p class="no-number">{outcome ? MISSING[outcome] : text.working}</p>
       ) : (
         <>
           <Gauge
@@ -75,12 +91,7 @@ export function Meter(): JSX.Element {
           </Gauge>
           <p class="hint">
             {mode !== 'typical' && `${text.meter.spread(outcome.lowPercent, outcome.highPercent)} `}
-            {kind === 'file'
-              ? text.meter.file
-              : kind === 'microphone'
-                ? text.measures.learned.microphone
-                : text.meter.average}{' '}
-            {mode !== 'typical' && tinnitus !== 'none' && text.meter.tinnitus}
+            {basis} {mode !== 'typical' && tinnitus !== 'none' && text.meter.tinnitus}
           </p>
         </>
       )}
