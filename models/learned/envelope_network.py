@@ -2,6 +2,7 @@
 this estimates the clean envelopes from the sound, and makes the comparison with those."""
 
 import copy
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -25,7 +26,9 @@ class EnvelopeNetwork(Network):
     def __init__(self, teacher: Teacher, remixer: Remixer) -> None:
         super().__init__(teacher.names)
         # A function, so that neither is trained, copied or exported with this.
-        self.lesson = lambda: taught(teacher, remixer)
+        self.lesson: Callable[[], tuple[Features, Tensor, Tensor]] = lambda: taught(
+            teacher, remixer
+        )
         self.stem = nn.Linear(2 * BANDS, WIDTH)
         self.colour = nn.Linear(BANDS, WIDTH)
         self.blocks = nn.Sequential(*[DilatedBlock(WIDTH, dilation) for dilation in DILATIONS])
@@ -76,11 +79,11 @@ class EnvelopeNetwork(Network):
         )
 
 
-@torch.no_grad()
 def taught(teacher: Teacher, remixer: Remixer) -> tuple[Features, Tensor, Tensor]:
     """Remixes, the share of words in each, and whether anyone speaks."""
     features, spoken = remixer.batch(REMIXES)
-    return features, spoken * teacher.eval()(features)["words"] / 100, spoken
+    with torch.no_grad():
+        return features, spoken * teacher.eval()(features)["words"] / 100, spoken
 
 
 def learn_envelopes(remixer: Remixer, training: Examples, validation: Examples) -> nn.Module:

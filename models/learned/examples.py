@@ -43,11 +43,11 @@ def words_of(examples: Examples) -> Tensor:
     return torch.tensor([float(example["words"]) for example in examples])
 
 
-@torch.no_grad()
 def predictions(model: nn.Module, examples: Examples) -> Tensor:
     names = list(examples[0]["features"])
-    batches = [batch_of(examples[i : i + 32], names) for i in range(0, len(examples), 32)]
-    return torch.cat([model.eval()(batch)["words"] for batch in batches])
+    batches = (batch_of(examples[i : i + 32], names) for i in range(0, len(examples), 32))
+    with torch.no_grad():
+        return torch.cat([model.eval()(batch)["words"] for batch in batches])
 
 
 def rmse(found: Tensor, examples: Examples) -> float:

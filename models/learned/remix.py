@@ -62,7 +62,7 @@ class Remixer:
         chosen = torch.randint(len(self.talkers), (count,))
         voice_db = colour_db(count, 2) - 94
         talker, clean = (x[chosen].float() + voice_db for x in (self.talkers, self.clean))
-        has_speech, rival = ~sometimes(count, 0.08), sometimes(count, 0.1)
+        has_speech, rival = ~sometimes(count, 0.22), sometimes(count, 0.1)
         rival &= has_speech
         noise, other = (x[torch.randint(len(x), (count,))] for x in (self.noises, self.talkers))
         noise = varied({"levels": torch.where(rival, other, noise)[:, None].float()}, 2)["levels"]

@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 
 
 def one_of(rng: Generator, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def audiogram(rng: Generator) -> Json:
