@@ -39,7 +39,7 @@ function Reading({ of, busy }: { of: Impression; busy: boolean }): JSX.Element {
         {change !== undefined && !busy && (
           <strong>{words.change(change, !!lowering, denoised)} </strong>
         )}
-        {words.basis}
+        {source.value.kind === 'file' ? words.file : words.basis}
       </p>
     </>
   );

@@ -24,6 +24,7 @@ export const measures = {
     title: 'Sound quality',
     value: (points: number, mode: string) => `${mode}: ${number(points)} out of 100`,
     basis: 'Out of 100, the best for these ears: compare settings, not listeners.',
+    file: 'Against your file as it is: this shows only what the loss and the aids do to it.',
     change: (points: number, lowering: boolean, denoiser: boolean) =>
       `${lowering ? `Frequency lowering${denoiser ? ' and the denoiser' : ''}` : 'The denoiser'}: ${
         points === 0 ? 'no change' : signed(points)
