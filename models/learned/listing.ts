@@ -23,8 +23,10 @@ export interface Sound {
 }
 
 function readTraits(path: string): Promise<Map<string, Traits>> {
-  return fromRecordsFile(path, ['listener'], ({ rows }) => {
-    const entries = rows.map((row): [string, Traits] => [
+  return fromRecordsFile(path, ['listener'], (records) => {
+    if (!TRAITS.some((name) => records.has(name)))
+      throw new InputError(`It needs a column from ${TRAITS.join(', ')}.`);
+    const entries = records.rows.map((row): [string, Traits] => [
       row.text('listener'),
       Object.fromEntries(TRAITS.map((name) => [name, row.number(name)])),
     ]);
@@ -41,6 +43,8 @@ export async function list(core: Core, listing: Listing) {
   // Each sound's place in the list stands in for its score, so the join gives that place.
   const bySignal = new Map(jobs.map(({ signal }, i) => [signal, i]));
   const joined = await readObservations(listing.responses, { metric: '', bySignal });
+  if (traits && !joined.observations.some(({ listener }) => traits.has(listener)))
+    throw new InputError(`${listing.traits} names none of the responses' listeners.`);
   if (joined.unscored > 0) console.error(`${joined.unscored} responses have no sound.`);
   return joined.observations.map(({ score: place, percent, listener, system }) => {
     const { signal, work = '', fingerprint = '' } = jobs[place] ?? {};
