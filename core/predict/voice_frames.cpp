@@ -33,7 +33,8 @@ double totalDb(ConstSamples bins) {
 double slopeDbPerKhz(ConstSamples bins) {
   double product = 0, squares = 0;
   for (size_t k = 0; k < bins.size(); ++k) {
-    const double khz = (static_cast<double>(2 * k + 1) - std::ssize(bins)) * kBinHz / 2000;
+    const double khz =
+        (static_cast<double>(2 * k + 1) - static_cast<double>(bins.size())) * kBinHz / 2000;
     product += khz * powerDb(bins[k]);
     squares += khz * khz;
   }
