@@ -13,9 +13,6 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from scipy import stats
-from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor, WhisperTokenizer
-
-from models.recogniser.original import Original
 
 from .earshot import FULL_SCALE_DB, Sound
 from .material import Material, arguments, at_level, read
@@ -64,6 +61,10 @@ def batch(
 
 
 def fidelity(options: Namespace, material: Material, folder: Path) -> None:
+    from transformers import WhisperTokenizer
+
+    from models.recogniser.original import Original
+
     original, ours = Original(options.whisper), NodeScript("recogniser.ts")
     tokenizer = WhisperTokenizer.from_pretrained(options.whisper)
     same, errors = 0, dict[str, float]()
@@ -85,6 +86,8 @@ def fidelity(options: Namespace, material: Material, folder: Path) -> None:
 
 
 def word_scorer(folder: Path) -> Callable[[Sound, str], float]:
+    from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
+
     processor = Wav2Vec2Processor.from_pretrained(folder)
     model = Wav2Vec2ForCTC.from_pretrained(folder).eval().requires_grad_(False)
 
@@ -176,7 +179,7 @@ def speed(options: Namespace, material: Material, folder: Path) -> None:
         print("{}: {:.1f} s, {:.1f} s of CPU, {:.0f} MB".format(name, *np.median(runs, axis=0)))
 
 
-# Speed comes first: a child's peak memory is never under its parent's.
+# A child's peak memory is never under its parent's, so speed comes before PyTorch is imported.
 STEPS = {step.__name__: step for step in (speed, fidelity, conditions, noise_alone)}
 
 if __name__ == "__main__":

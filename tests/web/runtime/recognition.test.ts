@@ -101,6 +101,7 @@ test('the first token rules out noise, and flags another language', () => {
         .sort((a, b) => b.logProbability - a.logProbability),
     )?.language;
   assert.equal(languageOf(0.45, 0.3, 0.2, 0.05), undefined);
+  assert.equal(languageOf(0.52, 0.42, 0.05, 0.01), 'en');
   assert.equal(languageOf(0.25, 0.2, 0.54, 0.01), 'en');
   assert.equal(languageOf(0.02, 0.02, 0.95, 0.01), 'fr');
   assert.equal(languageOf(0.05, 0.05, 0.45, 0.45), 'und');
