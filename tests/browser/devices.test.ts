@@ -96,17 +96,29 @@ test('a clock that stands still is restarted, or else Play opens the device afre
   await close();
 });
 
-/** The core takes until the third tick of the clock for each 128 frames: too long, but not at 24 kHz. */
+/** From when the volume is −1 dB, the core takes 3 ms for 128 frames: too long, but not at 24 kHz. */
 const SLOW_CORE = `{
+  let slow = false;
   const get = WebAssembly.Table.prototype.get;
   WebAssembly.Table.prototype.get = function (index) {
     const call = get.call(this, index);
     return call && ((...args) => {
       const end = Date.now() + 3;
       const result = call(...args);
-      if (args.length === 3 && args[2] === 128) while (Date.now() < end);
+      slow ||= args[2] === -1;
+      if (slow && args[2] === 128) while (Date.now() < end);
       return result;
     });
+  };
+}`;
+
+/** The level of each 2,048 frames, for as long as this context plays. */
+const KEEP_LEVELS = `{
+  const [context, keep] = [audio, onSound];
+  window.levels = [];
+  window.onSound = (ears) => {
+    if (audio === context) levels.push(10 * Math.log10(ears[0].reduce((sum, x) => sum + x * x, 0)));
+    keep(ears);
   };
 }`;
 
@@ -114,28 +126,32 @@ test('a slow device gives up one stage after another, says so, and never jumps i
   const worklet = readFileSync('dist/web/worklet.js', 'utf8');
   replaced['/demo/worklet.js'] = SLOW_CORE + worklet;
   const { page, close } = await openPage(browser, slowServer.url, { record: true });
+  // The network never arrives, because its own lateness would move the level too.
+  await page.context().route('**/denoiser.onnx', () => undefined);
   await select(page, 'Listener', 'normal');
   await select(page, 'Noise', 'steady');
   await slide(page, 'Signal-to-noise ratio (SNR)', -15);
-  await select(page, 'Denoiser', 'monaural');
   await button(page, 'Play').click();
+  await fadeInDb(page);
+  await select(page, 'Denoiser', 'monaural');
   await choose(page, 'With hearing aids');
+  await record(page, 0.1, 1);
+  await page.evaluate(KEEP_LEVELS);
+  await slide(page, 'Volume', -1);
   const said = page.locator('.too-slow');
-  await said.getByText('given up the denoiser (for a Wiener filter).').waitFor();
-  const sound = await record(page, 2.5);
-  const span = Math.round(sound.rateHz / 10);
-  const levels = Array.from({ length: 25 }, (_, i) =>
-    levelDb(left(sound).subarray(i * span, (i + 1) * span)),
-  );
-  // The noise comes back and is taken down again, by 2 dB in each 0.1 s give or take its own unsteadiness.
-  assert.ok(Math.max(...levels) > Math.min(...levels) + 4, levels.join());
+  await said
+    .getByText(/given up the denoiser \(for a Wiener filter\).* the live displays/)
+    .waitFor();
+  const levels = await page.evaluate<number[]>('levels');
+  // The noise comes back at 1 dB for each of these, give or take its own unsteadiness.
+  const [first = NaN] = levels;
+  assert.ok(Math.max(...levels) > first + 4, levels.join());
   assert.ok(
     levels.every((db, i) => db < (levels[i - 1] ?? db) + 6),
     levels.join(),
   );
 
-  await said.getByText('and the live displays.').waitFor();
-  await said.getByText('and sound above 12 kHz.').waitFor();
+  await said.getByText('the live displays, and sound above 12 kHz.').waitFor();
   await until(page, 'audio.sampleRate === 24000');
   const [startDb, laterDb] = await fadeInDb(page);
   assert.ok(startDb < laterDb - 15, `${startDb} and ${laterDb} dB`);
@@ -143,7 +159,7 @@ test('a slow device gives up one stage after another, says so, and never jumps i
   replaced['/demo/worklet.js'] = worklet;
   await button(page, 'Try everything again').click();
   await until(page, 'audio.sampleRate > 24000');
-  await page.getByText('Running on WebAssembly').waitFor();
+  await page.getByText('Loading the network').waitFor();
   assert.equal(await said.innerText(), '');
   await close();
 });

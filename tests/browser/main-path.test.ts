@@ -17,7 +17,11 @@ const WATCH_ERRORS = `{
 }`;
 
 const run = (tab: Tab, statements: string) => tab.evaluate(`(() => { ${statements} })()`);
-const chooseMode = (tab: Tab, mode: string) => tab.click(`#${mode}-name`);
+async function chooseMode(tab: Tab, mode: string): Promise<void> {
+  await tab.click(`#${mode}-name`);
+  await until(tab, `!!document.querySelector(':checked + #${mode}-name')`);
+}
+
 const select = (tab: Tab, label: string, value: string) =>
   run(
     tab,
@@ -52,7 +56,7 @@ for (const name of Object.keys(ENGINES) as EngineName[]) {
 
       const typical = await hear(tab, 0.2);
       await chooseMode(tab, 'loss');
-      const loss = await hear(tab, 0.5);
+      const loss = await hear(tab, 1.5);
       await chooseMode(tab, 'aided');
       const aided = await hear(tab, 1.5);
       const all = JSON.stringify({ typical, loss, aided });

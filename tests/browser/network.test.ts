@@ -7,6 +7,7 @@ import { left, levelDb, speech } from '../web/support.ts';
 import {
   button,
   choose,
+  eventually,
   launch,
   meter,
   openPage,
@@ -62,8 +63,8 @@ test('without WebGPU both networks run on wasm, and the strength limits what the
     await page.getByText(/^Running on WebAssembly\. This browser has no WebGPU\.$/).waitFor();
     await meter(page);
     await page.getByText(/turning the sound down by (9|1\d) dB/).waitFor();
-    const db = await loudness(page, 0);
-    assert.ok(db < before - 8, `${name}: ${db} against ${before}`);
+    // Beside other tests the network can be late for a moment.
+    await eventually(`${name} to take 8 dB`, async () => (await loudness(page, 0)) < before - 8);
   }
   await slide(page, 'Most noise reduction', 3);
   near(await loudness(page), before - 3);

@@ -26,7 +26,8 @@ export const RECORDER = `{
       const ready = this.context.audioWorklet.addModule('${RECORDER_PATH}').then(() => {
         const recorder = new AudioWorkletNode(this.context, 'recorder');
         recorder.port.onmessage = ({ data: [ears, frame] }) => {
-          if (window.audio !== this.context) return;
+          // On a busy machine, sound from before a recording began can arrive after it.
+          if (window.audio !== this.context || frame - 2048 < this.context.recordFromFrame) return;
           window.onSound(ears);
           window.recordedUntilFrame = frame;
         };

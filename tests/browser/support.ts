@@ -68,11 +68,12 @@ export interface Scriptable {
 export const until = (page: Scriptable, expression: string) =>
   eventually(expression, () => page.evaluate(expression));
 
+const START_RECORDING = `window.audio && (
+  recorded = [[], []], audio.recordFromFrame = audio.currentTime * audio.sampleRate, audio.sampleRate)`;
+
 /** The next `seconds` of sound, after letting `settleSeconds` of it pass. */
 export async function record(page: Scriptable, seconds: number, settleSeconds = 0) {
-  const rateHz = Number(
-    await until(page, '(window.recorded = [[], []], window.audio?.sampleRate)'),
-  );
+  const rateHz = Number(await until(page, START_RECORDING));
   const [from, to] = [
     Math.round(settleSeconds * rateHz),
     Math.round((settleSeconds + seconds) * rateHz),
