@@ -81,7 +81,7 @@ test('a file of one’s own plays through changes without a click, and a bad one
   const withNan = left(tone(500, 48000, 30)).with(0, NaN);
   await upload(page, '<i>tone</i>.wav', wav({ rateHz: 48000, channels: [withNan] }, 32));
   await page.getByText('<i>tone</i>.wav').waitFor();
-  await page.getByText('Your file is taken to be clean speech').waitFor();
+  await page.getByText('No speech could be made out').waitFor();
   await button(page, 'Play').click();
   await record(page, 1.5);
 

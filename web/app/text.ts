@@ -88,9 +88,6 @@ export const text = {
     spread: (low: number, high: number) =>
       `Most such listeners get ${number(low)} to ${number(high)}%.`,
     average: 'A prediction for an average listener, not a test of anyone.',
-    file: 'Your file is taken to be clean speech: this shows only what the loss and the aids do to it.',
-    microphone:
-      'A rough figure, from the levels of speech and steady noise over the last 4 seconds. Other voices and echoes count as speech.',
     tinnitus: 'Tinnitus is left out of this number.',
     trace: 'Moment by moment',
     traceLabel: (percent: number) =>
