@@ -1,6 +1,6 @@
 #include "engine/path.h"
 
-#include "engine/speech_gain.h"
+#include "aid/speech_gain.h"
 
 namespace earshot {
 

@@ -3,7 +3,7 @@
 // Everything louder is counted from there.
 #pragma once
 
-#include "engine/speech_gain.h"
+#include "aid/speech_gain.h"
 
 namespace earshot {
 

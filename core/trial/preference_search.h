@@ -6,8 +6,8 @@
 // and each pair is the one, among many drawn, whose answer is expected to tell the most.
 #pragma once
 
+#include "aid/speech_gain.h"
 #include "dsp/random.h"
-#include "engine/speech_gain.h"
 #include "trial/controls.h"
 #include "trial/gain_cap.h"
 

@@ -122,6 +122,15 @@ export function testInBrowser(folder: string): void {
       await close();
     });
 
+    test('a microphone on the right channel alone is muted too when it howls', async () => {
+      const { page, close } = await open('plain/', { record: false });
+      const howl = left(tone(440, RATE_HZ, 4, 0.8));
+      const sound = { rateHz: RATE_HZ, channels: [howl.map(() => 0), howl] };
+      for (const ear of await offline(page, sound, { microphone: true }))
+        assert.ok(!ear.subarray(-RATE_HZ / 2).some(Boolean));
+      await close();
+    });
+
     test('a howl mutes a microphone until `unmute`, and `close` ends the sound', async () => {
       const { page, close } = await open('plain/');
       await page.getByRole('heading').click();
@@ -141,6 +150,8 @@ export function testInBrowser(folder: string): void {
       await eventually('silence', silent);
       await page.evaluate('earshot.unmute()');
       await hears(page, -60, -60);
+      await page.evaluate('earshot.set({ volumeDb: -20 }), earshot.set({ volumeDb: undefined })');
+      await hears(page, -80, -80);
       await page.evaluate('earshot.close(), earshot.unmute()');
       await eventually('silence', silent);
       await close();

@@ -47,16 +47,19 @@ export async function readNamedFile<Result>(
   }
 }
 
-/** Renaming would replace a link, a device or a read-only file, so they are looked for first. */
-async function writableTarget(path: string): Promise<string> {
+/**
+ * Renaming would replace a link, a device or a read-only file, and could show a private file to
+ * others, so they are looked for first.
+ */
+async function writableTarget(path: string): Promise<{ target: string; mode?: number }> {
   try {
-    await regularFile(path);
+    const { mode } = await regularFile(path);
+    await access(path, constants.W_OK);
+    return { target: await realpath(path), mode };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return path;
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { target: path };
     throw error;
   }
-  await access(path, constants.W_OK);
-  return realpath(path);
 }
 
 /**
@@ -70,9 +73,9 @@ export async function replaceFile<Result>(
   let temporary: string | undefined;
   const stopWatching = onExit(() => void (temporary && rmSync(temporary, { force: true })));
   try {
-    const target = await writableTarget(path);
+    const { target, mode } = await writableTarget(path);
     temporary = join(dirname(target), `.earshot-${crypto.randomUUID()}.tmp`);
-    const file = await open(temporary, 'wx+');
+    const file = await open(temporary, 'wx+', mode);
     const result = await write(file).finally(() => file.close());
     await rename(temporary, target);
     return result;

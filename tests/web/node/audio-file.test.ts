@@ -229,6 +229,13 @@ test('writing through a link keeps the link', async () => {
   assert.deepEqual(await readAudio(target), pcmAudio);
 });
 
+test('a private file stays private when it is replaced', async () => {
+  const path = save('old');
+  fs.chmodSync(path, 0o600);
+  await writeWav(path, pcmAudio);
+  assert.equal(fs.statSync(path).mode & 0o777, 0o600);
+});
+
 test('a failed write leaves nothing behind, and the old file whole', async () => {
   const old = save('old');
   const before = fs.readdirSync(folder);

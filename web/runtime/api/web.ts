@@ -9,6 +9,7 @@ import { engineSettingsOf } from '../engine-settings.ts';
 import { InputError } from '../input-error.ts';
 import type { Command, EngineStatus } from '../messages.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from '../rates.ts';
+import { Recent } from '../recent.ts';
 import { fittingGiven, listenerGiven } from './hearing.ts';
 import type { Aid, Listener } from './types.ts';
 
@@ -33,7 +34,7 @@ export interface Hearing {
 export interface EarshotOptions extends Hearing {
   /** The level of an input whose RMS is 1.0. By default 91, which puts −26 dBFS at 65 dB SPL. */
   fullScaleDbSpl?: number;
-  /** Set it if a microphone feeds the node. Howling then mutes it, and sends a `howl` event. */
+  /** Set it if a microphone feeds the node. Its channels are mixed, and howling mutes it and sends `howl`. */
   microphone?: boolean;
 }
 
@@ -81,14 +82,7 @@ async function load(): Promise<{ module: WebAssembly.Module; core: Core }> {
   return { module, core: await instantiateCore(module) };
 }
 
-let loading: ReturnType<typeof load> | undefined;
-
-function loadOnce(): ReturnType<typeof load> {
-  return (loading ??= load().catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  }));
-}
+const loaded = new Recent<Awaited<ReturnType<typeof load>>>(1);
 
 /** With a new design only where the ears have changed, because each is cross-faded to. */
 function settingsMaker(core: Core, rateHz: number, fullScaleDbSpl: number) {
@@ -126,7 +120,7 @@ export async function createEarshot(
     );
   }
 
-  const { module, core } = await loadOnce();
+  const { module, core } = await loaded.get('core', load);
   const settingsOf = settingsMaker(core, rateHz, fullScaleDbSpl);
   let hearing = structuredClone(first);
   const commands = [
@@ -134,14 +128,22 @@ export async function createEarshot(
     { cue: { neverHowls: !microphone } },
     { playing: true },
   ];
-  const started = await createEngineNode(context, WORKLET_URL, 2, { module, commands });
+  // Howling is listened for in one channel, so a microphone's two are mixed.
+  const channels = microphone ? 1 : 2;
+  const started = await createEngineNode(context, WORKLET_URL, channels, { module, commands });
   const { node } = started;
   const send = (command: Command) => node.port.postMessage(command);
   const earshot = Object.assign(node, {
     delaySeconds: started.status.delaySeconds,
     tooLoud: false,
     set(changes: Hearing) {
-      const next = checked(hearingSchema, { ...hearing, ...changes }, 'The changes');
+      // An undefined volume must not bring back the default, which may be far louder.
+      const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+      const next = checked(
+        hearingSchema,
+        { ...hearing, ...Object.fromEntries(given) },
+        'The changes',
+      );
       send({ settings: settingsOf(next) });
       hearing = structuredClone(next);
     },
