@@ -6,7 +6,7 @@ export const recognition = {
   open: 'Let a speech recogniser listen through these ears',
   notLoaded: 'This part could not be loaded. Check the connection, and reload the page.',
   offer: (repository: string, megabytes: number, host: string) =>
-    `The recogniser, ${repository}, is a download of ${number(megabytes)} MB from ${host}, which will see your IP address. It runs on this device, where it needs about 700 MB of memory. No sound or audiogram is sent anywhere.`,
+    `The recogniser, ${repository}, is a download of ${number(megabytes)} MB from ${host}, which will see your IP address. It runs on this device, where it needs about 500 MB of memory. No sound or audiogram is sent anywhere.`,
   download: (megabytes: number) => `Download ${number(megabytes)} MB`,
   folder: 'Use a folder instead',
   folderNeeds: (weights: string, vocabulary: string) =>
