@@ -61,6 +61,7 @@ EMSCRIPTEN_BINDINGS(chain) {
       .function("buffers", buffersOf<Engine>)
       .function("process(frames)", &Engine::process)
       .function("start(microphone, mayHowl)", &Engine::start)
+      .function("fadeUpSlowly", &Engine::fadeUpSlowly)
       .function("stop", &Engine::stop)
       .function("silent", &Engine::silent)
       .function("setVolumeDb(db)", &Engine::setVolumeDb)

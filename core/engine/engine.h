@@ -49,6 +49,8 @@ class Engine {
   /// microphone is not, and stops by itself when it howls. Live sound that cannot feed back, such
   /// as a tone from someone's audio graph, is a microphone without `mayHowl`.
   void start(bool microphone, bool mayHowl = true) noexcept;
+  /// For an engine that takes over from another, whose mode may have been far quieter.
+  void fadeUpSlowly() noexcept { guard_.fadeUpFromLowest(); }
   /// Fades out.
   void stop() noexcept { fade_.glideTo(GainRamp::kOffDb); }
   bool silent() const noexcept { return fade_.gain() == 0; }

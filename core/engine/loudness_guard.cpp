@@ -89,6 +89,11 @@ void LoudnessGuard::fadeUpFromHere() noexcept {
   ceilingDb_ = loweredDb;
 }
 
+void LoudnessGuard::fadeUpFromLowest() noexcept {
+  ceilingDb_ = kLowestCeilingDb;
+  credit_.fill(0);
+}
+
 void LoudnessGuard::restart() noexcept {
   gain_.reset();
   for (SpanBudget& budget : budgets_) budget.reset();

@@ -26,6 +26,9 @@ class LoudnessGuard {
   /// when a setting changes.
   void fadeUpFromHere() noexcept;
 
+  /// The same, from the quietest that it may have been.
+  void fadeUpFromLowest() noexcept;
+
   /// Forgets past input, but not how loud it was.
   void restart() noexcept;
 

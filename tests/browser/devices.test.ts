@@ -2,10 +2,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
+import type { Page } from 'playwright-core';
 import { left, levelDb } from '../web/support.ts';
 import {
   button,
   choose,
+  eventually,
   fadeInDb,
   launch,
   openPage,
@@ -27,6 +29,13 @@ after(async () => {
   server.close();
   slowServer.close();
 });
+
+/** The device may have been turned up for a quiet mode. Typical hearing plays at about −31 dBFS. */
+async function fadesUpSlowly(page: Page): Promise<void> {
+  const [, afterASecondDb] = await fadeInDb(page);
+  assert.ok(afterASecondDb < -45, `${afterASecondDb} dB`);
+  await eventually('the sound', async () => levelDb(left(await record(page, 0.5))) > -40);
+}
 
 /** An iPhone with a Bluetooth headset, whose rate drops while its microphone is open. */
 const HEADSET = `{
@@ -72,7 +81,7 @@ test('the page follows a headset’s rate both ways, and says what the microphon
   await choose(page, 'A scene');
   await page.getByRole('alert').getByText('plays up to 24 kHz').waitFor();
   await until(page, 'audio.sampleRate === 48000');
-  assert.ok(levelDb(left(await record(page, 1, 1))) > -45);
+  await fadesUpSlowly(page);
   assert.deepEqual(await page.evaluate('forcedRates'), []);
   await close();
 });
@@ -92,7 +101,7 @@ test('a clock that stands still is restarted, or else Play opens the device afre
   await page.getByRole('alert').getByText('The sound was interrupted').waitFor();
   await button(page, 'Play').click();
   await until(page, 'audio !== stuck');
-  assert.ok(levelDb(left(await record(page, 0.5, 1))) > -45);
+  await fadesUpSlowly(page);
   await close();
 });
 
@@ -161,5 +170,33 @@ test('a slow device gives up one stage after another, says so, and never jumps i
   await until(page, 'audio.sampleRate > 24000');
   await page.getByText('Loading the network').waitFor();
   assert.equal(await said.innerText(), '');
+  await close();
+});
+
+test('an engine that cannot start, or that fails as it plays, says so, and Play tries again', async () => {
+  const worklet = readFileSync('dist/web/worklet.js', 'utf8');
+  const { page, errors, close } = await openPage(browser, slowServer.url, { record: true });
+  replaced['/demo/worklet.js'] = `{
+    const { Instance } = WebAssembly;
+    WebAssembly.Instance = function () {
+      WebAssembly.Instance = Instance;
+      throw new RangeError('out of memory');
+    };
+    const now = Date.now;
+    Date.now = () => (currentTime > 1.5 ? undefined.trap : now());
+  }${worklet}`;
+  await button(page, 'Play').click();
+  await page
+    .getByRole('alert')
+    .getByText(/could not start.*out of memory/)
+    .waitFor();
+  await button(page, 'Play').click();
+  await page.getByRole('alert').getByText('The sound was interrupted').waitFor();
+  replaced['/demo/worklet.js'] = worklet;
+  await page.evaluate('window.failed = audio');
+  await button(page, 'Play').click();
+  await until(page, 'audio !== failed');
+  await fadesUpSlowly(page);
+  errors.splice(0, Infinity, ...errors.filter((error) => !error.includes('trap')));
   await close();
 });

@@ -2,38 +2,17 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { Settings } from '../formats/settings.ts';
 import type { BackendReport } from '../runtime/denoising/backends.ts';
-import { openAudio, presentRateHz } from '../runtime/engine-node.ts';
 import type { EngineStatus } from '../runtime/messages.ts';
 import { closeMicrophone, type Microphone, openMicrophone } from '../runtime/microphone.ts';
 import type { SpectrumFrame, TracePoint } from '../runtime/monitor-layout.ts';
-import { FADE_OUT_MS, Player } from '../runtime/player.ts';
+import { FADE_OUT_MS, type Player } from '../runtime/player.ts';
 import { inScene, type Source } from '../runtime/scenes.ts';
-import {
-  afterReport,
-  lightened,
-  NOTHING_SHED,
-  RATE_WITHOUT_TREBLE_HZ,
-  type SheddableStage,
-} from '../runtime/shedding.ts';
 import { predictAgain } from './analysis.ts';
-import {
-  change,
-  core,
-  coreModule,
-  sceneSettings,
-  setting,
-  settings,
-  showError,
-  sounds,
-  source,
-  tell,
-  view,
-} from './state.ts';
+import { Device } from './device.ts';
+import { change, sceneSettings, setting, settings, showError, source, view } from './state.ts';
 import { text } from './text.ts';
 
 const INTRODUCTION_MS = 4000;
-/** A Bluetooth headset changes its rate a moment after its microphone opens or closes. */
-const DEVICE_SETTLES_MS = 1500;
 export const TRACE_POINTS = 40;
 
 export const playing = signal(false);
@@ -45,23 +24,26 @@ export const trace = signal<TracePoint[]>([]);
 export const backend = signal<BackendReport | 'loading' | undefined>(undefined);
 export const microphone = signal<Microphone | undefined>(undefined);
 export const volumeDb = signal(0);
-export const shedding = signal(NOTHING_SHED);
+
+export const device = new Device(
+  {
+    status: onStatus,
+    spectrum: (frame) => (spectrum.value = frame),
+    trace: (point) => (trace.value = [...trace.value, point].slice(-TRACE_POINTS)),
+    backend: (report) => (backend.value = report),
+    error: showError,
+    unplayable: stopFor,
+    stuck: () => stopFor(text.listen.interrupted),
+  },
+  playOnNewPlayer,
+);
 
 const mode = setting('mode');
-const isShed = (stage: SheddableStage) => computed(() => shedding.value.stages.includes(stage));
-const [displaysShed, trebleShed] = [isShed('displays'), isShed('treble')];
-const mostStrengthDb = computed(() => shedding.value.mostStrengthDb);
-const wiener = computed(() => shedding.value.wiener);
 const heardSettings = computed(() =>
-  lightened(introduced.value ? settings.value : { ...settings.value, mode: 'typical' }, {
-    mostStrengthDb: mostStrengthDb.value,
-    wiener: wiener.value,
-  }),
+  device.lightened(introduced.value ? settings.value : { ...settings.value, mode: 'typical' }),
 );
 let typicalVolumeDb = 0;
 let howled = false;
-let context: AudioContext | undefined;
-let starting: Promise<Player> | undefined;
 /** Asking for permission can take any time, and the user may want something else by then. */
 let microphoneRequest: object | undefined;
 const player = signal<Player | undefined>(undefined);
@@ -94,83 +76,24 @@ export function pause(): void {
     );
 }
 
-/** The next Play opens the device afresh. */
-function closePlayer(): void {
-  const closing = context;
-  starting?.then(
-    (old) => old.close(),
-    () => void closing?.close(),
-  );
-  if (!starting) void closing?.close();
-  context = starting = player.value = status.value = backend.value = undefined;
+function stopFor(error: unknown): void {
+  pause();
+  showError(error);
 }
 
-/** For another rate. The sound fades out, and the new engine fades it in. */
-function reopen(): void {
+function playOnNewPlayer(): void {
   const wasPlaying = playing.value;
-  closePlayer();
+  player.value = status.value = backend.value = undefined;
   playing.value = false;
   if (wasPlaying) play(source.value);
 }
 
-function followDevice(): void {
-  if (!context || trebleShed.value) return;
-  const rateHz = presentRateHz();
-  if (rateHz === context.sampleRate) return;
-  tell(text.listen.rateChanged(rateHz));
-  reopen();
-}
-
-/** Brings back whatever a slow device had to give up. */
-export function restoreStages(): void {
-  // Another denoiser can let more noise through, so the sound fades up again then too.
-  const restart = trebleShed.value || wiener.value;
-  shedding.value = NOTHING_SHED;
-  if (restart) reopen();
-}
-
-function followLoad(load: number): void {
-  const rateHz = context?.sampleRate ?? 0;
-  const before = trebleShed.value;
-  shedding.value = afterReport(shedding.value, load, {
-    settings: settings.value,
-    source: source.value,
-    rateHz,
-  });
-  if (trebleShed.value && !before) reopen();
-}
-
 function onStatus(next: EngineStatus): void {
   status.value = next;
-  if (next.playing) followLoad(next.load);
   if (!player.value?.shouldPlay || next.playing) return;
   pause();
   howled = next.howled;
   if (howled) showError(text.scene.howled);
-}
-
-function startPlayer(): Promise<Player> {
-  context ??= openAudio('balanced', trebleShed.value ? RATE_WITHOUT_TREBLE_HZ : undefined);
-  starting ??= Player.create(context, coreModule, core, sounds.decode, {
-    status: onStatus,
-    spectrum: (frame) => (spectrum.value = frame),
-    trace: (point) => (trace.value = [...trace.value, point].slice(-TRACE_POINTS)),
-    backend: (report) => (backend.value = report),
-    error: showError,
-    unplayable: (error) => {
-      pause();
-      showError(error);
-    },
-    stuck: () => {
-      pause();
-      closePlayer();
-      showError(text.listen.interrupted);
-    },
-  }).catch((error: unknown) => {
-    starting = undefined;
-    throw error;
-  });
-  return starting;
 }
 
 async function chooseMicrophone(): Promise<void> {
@@ -180,22 +103,19 @@ async function chooseMicrophone(): Promise<void> {
   microphone.value = opened;
   chooseSource({ kind: 'microphone' });
   for (const track of opened.stream.getAudioTracks())
-    track.onended = () => {
-      pause();
-      showError(text.scene.microphoneLost);
-    };
+    track.onended = () => stopFor(text.scene.microphoneLost);
 }
 
 async function start(next: Source): Promise<void> {
   playing.value = true;
   predictAgain();
-  const opening = startPlayer();
+  const opening = device.open();
   const [live] = await Promise.all([
     opening,
     next.kind === 'microphone' ? chooseMicrophone() : chooseSource(next),
   ]);
   // The device's rate may have changed meanwhile, and another start taken over.
-  if (opening !== starting) return;
+  if (!device.isOpen(opening)) return;
   player.value = live;
   live.listenTo(microphone.value?.stream);
   await live.update(heardSettings.value, source.value, volumeDb.value);
@@ -217,7 +137,7 @@ function resumed(): Source {
 /** Call it from a user's gesture. */
 export function play(next = resumed()): void {
   howled = false;
-  if (next.kind === 'microphone' && displaysShed.value) restoreStages();
+  if (next.kind === 'microphone' && device.displaysShed.value) device.restore();
   const wasPlaying = playing.value;
   start(next).catch((error: unknown) => {
     if (!wasPlaying) pause();
@@ -251,10 +171,8 @@ effect(() => {
   if (['summary', 'credits', 'benchmark'].includes(view.value)) untracked(pause);
 });
 effect(() => {
-  player.value?.setMonitoring(!displaysShed.value);
-  if (displaysShed.value) [trace.value, spectrum.value] = [[], undefined];
+  player.value?.setMonitoring(!device.displaysShed.value);
+  if (device.displaysShed.value) [trace.value, spectrum.value] = [[], undefined];
 });
-const followDeviceSoon = () => void setTimeout(followDevice, DEVICE_SETTLES_MS);
-microphone.subscribe(() => context && followDeviceSoon());
-if ('mediaDevices' in navigator) navigator.mediaDevices.ondevicechange = followDeviceSoon;
+microphone.subscribe(() => device.checkRateSoon());
 effect(() => void player.value?.update(heardSettings.value, source.value, volumeDb.value));

@@ -1,6 +1,11 @@
 // Opening the device, and starting the engine's worklet on it.
 import { assetUrl } from './assets.ts';
-import { type EngineStatus, PROCESSOR_NAME, type ProcessorOptions } from './messages.ts';
+import {
+  type EngineStatus,
+  PROCESSOR_NAME,
+  type ProcessorOptions,
+  type SetUpFailure,
+} from './messages.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from './rates.ts';
 
 const canRunAt = (rateHz: number) => rateHz >= LOWEST_RATE_HZ && rateHz <= HIGHEST_RATE_HZ;
@@ -48,8 +53,11 @@ export async function createEngineNode(
     processorOptions,
   });
   return new Promise((resolve, reject) => {
-    node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => resolve({ node, status: data });
-    node.onprocessorerror = () => reject(new Error('The sound engine could not start.'));
+    const fail = (cause = '') =>
+      reject(new Error(`The sound engine could not start. ${cause}`.trim()));
+    node.port.onmessage = ({ data }: MessageEvent<EngineStatus | SetUpFailure>) =>
+      'failure' in data ? fail(data.failure) : resolve({ node, status: data });
+    node.onprocessorerror = () => fail();
   });
 }
 

@@ -9,6 +9,8 @@ export const PROCESSOR_NAME = 'earshot';
 export interface ProcessorOptions {
   module: WebAssembly.Module;
   use?: EngineUse;
+  /** As after the quietest of modes. */
+  fadeUpSlowly?: boolean;
   /** Obeyed before the first frame, which messages cannot promise in an offline context. */
   commands?: Command[];
 }
@@ -22,6 +24,11 @@ export type Command =
   | { monitoring: boolean }
   | { networkPort: MessagePort; kind: NetworkKind }
   | { monitorPort: MessagePort };
+
+/** The worklet's first message is a status, or this. */
+export interface SetUpFailure {
+  failure: string;
+}
 
 export interface EngineStatus {
   playing: boolean;

@@ -9,7 +9,7 @@ import { designOf, engineSettingsOf } from './engine-settings.ts';
 import { hearingOf } from './hearing.ts';
 import { Latest } from './latest.ts';
 import type { LiveWorker } from './live-worker.ts';
-import type { Command, EngineStatus } from './messages.ts';
+import type { Command, EngineStatus, ProcessorOptions } from './messages.ts';
 import type { SpectrumFrame, TracePoint } from './monitor-layout.ts';
 import { inScene, SCENES, type Source } from './scenes.ts';
 import { deckKey, type Decode } from './stage.ts';
@@ -21,7 +21,7 @@ export interface PlayerEvents extends NetworkEvents {
   trace: (point: TracePoint) => void;
   /** The sounds could not be had, so what plays is not what was asked for. */
   unplayable: (error: unknown) => void;
-  /** The device has stopped, and would not start again. */
+  /** The engine has failed, or the device has stopped and would not start again. */
   stuck: () => void;
 }
 
@@ -50,6 +50,7 @@ export class Player {
     );
     this.decks = new Latest(events.unplayable);
     watchClock(context, () => this.shouldPlay, events.stuck);
+    node.onprocessorerror = events.stuck;
     node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => {
       if (data.commands < this.commands) return;
       if (!data.playing && data.silent) void context.suspend();
@@ -59,14 +60,15 @@ export class Player {
 
   static async create(
     context: AudioContext,
-    module: WebAssembly.Module,
+    options: ProcessorOptions,
     core: Core,
     decode: Decode,
     events: PlayerEvents,
   ): Promise<Player> {
+    const { module } = options;
     const live = startWorker<LiveWorker>('live-worker');
     const [node] = await Promise.all([
-      startEngine(context, { module }),
+      startEngine(context, options),
       Promise.race([live.failed, live.api.setUp(module, context.sampleRate, proxy(decode))]),
     ]).catch((error: unknown) => {
       live.terminate();

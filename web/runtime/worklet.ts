@@ -9,6 +9,7 @@ import {
   type NetworkMessage,
   PROCESSOR_NAME,
   type ProcessorOptions,
+  type SetUpFailure,
   TAP_CHANNELS,
   TAP_FRAMES,
 } from './messages.ts';
@@ -92,10 +93,17 @@ class Processor extends AudioWorkletProcessor {
 
   constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
-    const { module, use, commands = [] } = processorOptions;
-    void instantiateCore(module).then((core) =>
-      this.setUp(new EngineDriver(core, sampleRate, use), commands),
-    );
+    const { module, use, fadeUpSlowly, commands = [] } = processorOptions;
+    instantiateCore(module)
+      .then((core) => {
+        const driver = new EngineDriver(core, sampleRate, use);
+        if (fadeUpSlowly) driver.engine.fadeUpSlowly();
+        this.setUp(driver, commands);
+      })
+      // A rejection raises no `processorerror`.
+      .catch((error: unknown) =>
+        this.port.postMessage({ failure: String(error) } satisfies SetUpFailure),
+      );
   }
 
   private setUp(driver: EngineDriver, commands: Command[]): void {

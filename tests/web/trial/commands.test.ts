@@ -140,7 +140,7 @@ test('bad input gets one message, and leaves nothing behind', async () => {
   await Promise.all([
     refuses(/steps\.1 needs a remove-aids/, 'serve', '--study', path, '--data', data),
     refuses(/go together/, 'serve', '--study', path),
-    refuses(/no file/, 'trial', 'check', join(folder, 'absent.json')),
+    refuses(/no such file/, 'trial', 'check', join(folder, 'absent.json')),
     refuses(/not a study's data folder/, 'trial', 'export', data),
     refuses(
       /junk\.json: Line 2: .*study is missing/,

@@ -9,9 +9,8 @@ import { outcomes, outdated } from '../analysis.ts';
 import {
   introduced,
   playing,
-  restoreStages,
+  device,
   setVolume,
-  shedding,
   status,
   togglePlaying,
   volumeDb,
@@ -91,7 +90,7 @@ const caption = computed(() => {
 });
 
 const tooSlow = computed(() => {
-  const { stages, exhausted } = shedding.value;
+  const { stages, exhausted } = device.shedding.value;
   return [
     stages.length > 0 && text.listen.tooSlow(stages.map((stage) => text.listen.stages[stage])),
     exhausted && text.listen.stillTooSlow,
@@ -105,7 +104,7 @@ function TooSlow(): JSX.Element {
     <div role="status" class="too-slow">
       {tooSlow.value && (
         <p class="hint">
-          {tooSlow.value} <button onClick={restoreStages}>{text.listen.restore}</button>
+          {tooSlow.value} <button onClick={() => device.restore()}>{text.listen.restore}</button>
         </p>
       )}
     </div>

@@ -9,11 +9,12 @@ import type { Core } from '../../runtime/core.ts';
 import { InputError } from '../../runtime/input-error.ts';
 import type { TableName } from '../../trial/analysis/table-names.ts';
 import { csvOf } from '../../trial/analysis/tables.ts';
+import { readNamedFile } from '../files.ts';
 import { note, printJson } from '../options.ts';
 import { importResults } from './import.ts';
 import { reportOf, summaryOf } from './report.ts';
 import { Store } from './store.ts';
-import { fromFile, loadStudy } from './study-file.ts';
+import { loadStudy } from './study-file.ts';
 
 interface Json {
   json?: boolean;
@@ -96,7 +97,7 @@ export async function importFiles(
   paths: string[],
   { data, study }: { data: string; study?: string },
 ): Promise<void> {
-  const results = (await Promise.all(paths.map((path) => fromFile(path, readResults)))).flat();
+  const results = (await Promise.all(paths.map((path) => readNamedFile(path, readResults)))).flat();
   const loaded = study ? await loadStudy(core, study) : undefined;
   await withStore(new Store(data, loaded), (store) => console.log(importResults(store, results)));
 }

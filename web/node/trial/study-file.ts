@@ -1,6 +1,5 @@
 // A study as it lies on the disk: its file, checked, and the researcher's sounds beside it.
 import { hash } from 'node:crypto';
-import { openAsBlob } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
@@ -17,6 +16,7 @@ import { checkStudy } from '../../trial/procedure/check.ts';
 import { soundsOf } from '../../trial/sound/inventory.ts';
 import { OWN, ownSound } from '../../trial/sound/material.ts';
 import { readAudio } from '../audio/file.ts';
+import { readNamedFile } from '../files.ts';
 import { digestOf, type GoesBy, namesOf } from './digest.ts';
 
 const MOST_SOUND = { megabytes: 20, seconds: 60 };
@@ -31,17 +31,6 @@ export interface LoadedStudy {
   /** The researcher's sounds, by their address. */
   own: Map<string, Buffer>;
   folder: string;
-}
-
-/** Reads a file, and names it in any message. */
-export async function fromFile<T>(path: string, read: (file: Blob) => Promise<T>): Promise<T> {
-  const stats = await stat(path).catch(() => undefined);
-  if (!stats?.isFile()) throw new InputError(`There is no file "${path}".`);
-  try {
-    return await read(await openAsBlob(path));
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
-  }
 }
 
 function fieldOf(sound: string, value: unknown, path: string[] = []): string | undefined {
@@ -82,7 +71,7 @@ async function checkedSound(core: Core, path: string): Promise<Buffer> {
 }
 
 export function loadStudy(core: Core, path: string): Promise<LoadedStudy> {
-  return fromFile(path, async (blob) => {
+  return readNamedFile(path, async (blob) => {
     const file = await readStudy(blob);
     checkStudy(core, file);
     const study = { ...file, $schema: undefined, completion: undefined };

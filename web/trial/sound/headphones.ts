@@ -54,6 +54,10 @@ export class Headphones {
       parts.onError(error);
     });
     parts.node.port.onmessage = ({ data }: MessageEvent<EngineStatus>) => this.follow(data);
+    parts.node.onprocessorerror = () => {
+      this.stop();
+      parts.onError(new Error('The sound engine has failed. Reload the page to go on.'));
+    };
     // Stopping brings the Play button back, whose gesture wakes the device.
     watchClock(
       parts.context,
