@@ -10,11 +10,11 @@ namespace {
 EMSCRIPTEN_DECLARE_VAL_TYPE(HeardValue);
 
 HeardValue heardBy(const RecordingValue& value, size_t ear, double pascalsPerUnit,
-                   const AudiogramValue& audiogramValue) {
+                   const AudiogramValue& audiogramValue, size_t rateHz) {
   const Recording sound = toRecording(value, pascalsPerUnit);
   const Audiogram audiogram = toAudiogram(audiogramValue);
   const MachineSound heard = machineSound(
-      audiogram.hasLoss() ? simulatedRecording(sound, {audiogram, audiogram}) : sound, ear);
+      audiogram.hasLoss() ? simulatedRecording(sound, {audiogram, audiogram}) : sound, ear, rateHz);
   val result = val::object();
   result.set("samples", copyOf(heard.samples));
   result.set("audible", heard.audible);
@@ -37,7 +37,7 @@ double similarity(const FloatsList& reference, const FloatsList& heard, size_t w
 EMSCRIPTEN_BINDINGS(recognition) {
   using namespace emscripten;
   register_type<HeardValue>("import('../../web/runtime/recognition/ear.ts').Heard");
-  function("heardBy(sound, ear, pascalsPerUnit, audiogram)", heardBy);
+  function("heardBy(sound, ear, pascalsPerUnit, audiogram, rateHz)", heardBy);
   function("delaySeconds(reference, processed, pascalsPerUnit)", delayOf);
   function("similarity(reference, heard, width, warped)", similarity);
 }

@@ -12,8 +12,6 @@
 namespace earshot {
 namespace {
 
-constexpr double kRateHz = kRecogniserRateHz;
-
 Signal resampled(const Recording& sound, size_t ear, size_t rateHz) {
   Signal x;
   Resampler(sound.rateHz, rateHz, {})(sound.frames, sound.open(ear), x);
@@ -22,23 +20,24 @@ Signal resampled(const Recording& sound, size_t ear, size_t rateHz) {
 
 }  // namespace
 
-Signal thresholdNoise(size_t frames) {
+Signal thresholdNoise(size_t frames, double rateHz) {
   constexpr size_t kTaps = 512;
   Signal white(frames + kTaps);
   std::ranges::generate(white, Random());
   // Uniform noise has a variance of a third.
-  const double whiteDb = pascalsToDbSpl(std::sqrt(1.0 / 3 / (kRateHz / 2)));
+  const double whiteDb = pascalsToDbSpl(std::sqrt(1.0 / 3 / (rateHz / 2)));
   const auto gainDb = [whiteDb](double hz) {
     return interpolateOctaves(kSpeechBandHz, kInternalNoiseDb, hz) - whiteDb;
   };
-  return excerpt(convolve(white, minimumPhaseFir(gainDb, kRateHz, kTaps)), kTaps, frames);
+  return excerpt(convolve(white, minimumPhaseFir(gainDb, rateHz, kTaps)), kTaps, frames);
 }
 
-MachineSound machineSound(const Recording& pascals, size_t ear) {
+MachineSound machineSound(const Recording& pascals, size_t ear, size_t rateHz) {
   constexpr double kRms = 0.05;  // −26 dB of full scale, the usual level of recorded speech.
-  Signal x = resampled(pascals, ear, kRecogniserRateHz);
-  const bool audible = audibility(x, kRateHz, {{1000}, {0}}) > 0;
-  addAlong(x, thresholdNoise(x.size()), 1, 1);
+  Signal x = resampled(pascals, ear, rateHz);
+  const auto rate = static_cast<double>(rateHz);
+  const bool audible = audibility(x, rate, {{1000}, {0}}) > 0;
+  addAlong(x, thresholdNoise(x.size(), rate), 1, 1);
   scale(x, kRms * std::sqrt(static_cast<double>(x.size()) / energy(x)));
   return {std::move(x), audible};
 }

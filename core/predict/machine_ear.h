@@ -7,10 +7,8 @@
 
 namespace earshot {
 
-inline constexpr size_t kRecogniserRateHz = 16000;
-
 /// In pascals: the internal noise of ANSI S3.5. It is the same on every call.
-Signal thresholdNoise(size_t frames);
+Signal thresholdNoise(size_t frames, double rateHz);
 
 struct MachineSound {
   /// With the noise, at the level of the recogniser's training.
@@ -19,7 +17,7 @@ struct MachineSound {
   bool audible;
 };
 
-MachineSound machineSound(const Recording& pascals, size_t ear);
+MachineSound machineSound(const Recording& pascals, size_t ear, size_t rateHz);
 
 /// How far `processed` lags `reference`, each taken at its louder ear.
 double delaySeconds(const Recording& reference, const Recording& processed);

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { between, checked } from '../formats/schema.ts';
 import { listenerGiven } from '../runtime/api/hearing.ts';
 import type { Listener } from '../runtime/api/types.ts';
+import { inTurn } from '../runtime/in-turn.ts';
 import { InputError } from '../runtime/input-error.ts';
 import { forTwoEars, pascalsPerUnit } from '../runtime/levels.ts';
 import { metricsNamed, metricsOf } from '../runtime/measures.ts';
@@ -142,7 +143,6 @@ const modelOptionsSchema = v.strictObject(
   'is not an option',
 );
 const loadedModels = new Map<string, Models>();
-let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** As `score`, and also for `learned` and the `asr-` measures. Their models stay loaded. */
 export async function scoreWithModels(
@@ -154,12 +154,10 @@ export async function scoreWithModels(
   const key = JSON.stringify([given.recogniser, given.allowDownload]);
   const models = loadedModels.get(key) ?? modelsFor(given);
   loadedModels.set(key, models);
-  // ONNX Runtime takes one call at a time.
-  const values = lastTurn.then(() =>
+  const values = await inTurn(() =>
     valuesWithModels(core, asked, sounds, models, given.onNote ?? console.warn),
   );
-  lastTurn = values.catch(() => undefined);
-  return scoreAll(core, asked, sounds, await values);
+  return scoreAll(core, asked, sounds, values);
 }
 
 const bandsSchema = v.pipe(

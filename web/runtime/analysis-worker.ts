@@ -8,6 +8,7 @@ import { Answerer } from './denoising/answerer.ts';
 import { denoisingOf, type Model } from './denoising/methods.ts';
 import type { Network } from './denoising/network.ts';
 import { probe } from './denoising/probe.ts';
+import { inTurn } from './in-turn.ts';
 import { type NoPrediction, type Playback, type Prediction, Predictor } from './predictor.ts';
 import { Recent } from './recent.ts';
 import { type Decode, Stage } from './stage.ts';
@@ -30,14 +31,6 @@ function networkFor({ url }: Pick<Model, 'url'>): Promise<Network> {
 }
 
 let current = new AbortController();
-let queue: Promise<unknown> = Promise.resolve();
-
-/** ONNX Runtime takes one call at a time, so two renderings must not interleave. */
-function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  const result = queue.then(work);
-  queue = result.catch(() => undefined);
-  return result;
-}
 
 const api = {
   async setUp(module: WebAssembly.Module, decode: Decode): Promise<void> {

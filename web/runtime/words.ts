@@ -20,12 +20,34 @@ export function wordsIn(sentence: string): string[] {
 
 const SHORT_FORMS = new Map(Object.entries({ mr: 'mister', mrs: 'missus', dr: 'doctor' }));
 
-/** A recogniser also abbreviates, and writes "six fifteen" as 615. */
-export function spokenWordsIn(sentence: string): string[] {
-  const apart = sentence
-    .replace(/\b([1-9])([1-9]\d)\b/g, '$1 $2')
-    .replace(/\b([2-9])([1-9])\b/g, (_, tens: string, ones: string) => `${tens}0 ${ones}`);
-  return wordsIn(apart).map((word) => SHORT_FORMS.get(word) ?? word);
+const UNITS = Object.entries({ million: 1e6, thousand: 1000, hundred: 100 });
+
+function cardinal(n: number): string {
+  const [name, unit = 0] = UNITS.find(([, least]) => n >= least) ?? [];
+  const rest = n % (unit || 10);
+  const start = name ? `${cardinal((n - rest) / unit)} ${name}` : NUMBERS[n - rest];
+  return NUMBERS[n] ?? (rest ? `${start} ${cardinal(rest)}` : `${start}`);
+}
+
+/** "615" may be "six one five", "six fifteen" or "six hundred fifteen". The plainest is first. */
+function readingsOf(numeral: string): string[] {
+  const each = [...numeral].map((digit) => NUMBERS[Number(digit)]).join(' ');
+  if (numeral.startsWith('0') || numeral.length > 9) return [each];
+  const n = Number(numeral);
+  if (n < 100) return [cardinal(n), each];
+  return [each, cardinal(n), `${cardinal(Math.floor(n / 100))} ${cardinal(n % 100)}`];
+}
+
+/** Abbreviations and numerals are spelled out: a numeral as `other` has it, if it does. */
+export function spokenWordsIn(sentence: string, other = ''): string[] {
+  const there = ` ${wordsIn(other)
+    .join(' ')
+    .replaceAll(/(hundred|thousand) and /g, '$1 ')} `;
+  const spelled = sentence.replace(/\b\d+(,\d{3})*\b/g, (numeral) => {
+    const readings = readingsOf(numeral.replaceAll(',', ''));
+    return readings.find((reading) => there.includes(` ${reading} `)) ?? `${readings[0]}`;
+  });
+  return wordsIn(spelled).map((word) => SHORT_FORMS.get(word) ?? word);
 }
 
 /** Row i, column j: the edits from the first i words said to the first j heard. */
@@ -44,8 +66,10 @@ function editTable(said: string[], heard: string[], swapCost: number): Uint16Arr
 
 /** Words changed, dropped or added, for each word said. It can be over 1. */
 export function wordErrorRate(said: string, heard: string): number {
-  const words = spokenWordsIn(said);
-  return (editTable(words, spokenWordsIn(heard), 1).at(-1)?.at(-1) ?? 0) / (words.length || 1);
+  const words = spokenWordsIn(said, heard);
+  return (
+    (editTable(words, spokenWordsIn(heard, said), 1).at(-1)?.at(-1) ?? 0) / (words.length || 1)
+  );
 }
 
 /** For each word said, whether it is among the most that were heard in the same order. */

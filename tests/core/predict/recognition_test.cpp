@@ -8,8 +8,10 @@
 namespace earshot {
 namespace {
 
+constexpr size_t kRecogniserRateHz = 16000;
+
 TEST(MachineEar, ItsNoiseHasTheStandardsSpectrumLevels) {
-  const Signal x = thresholdNoise(4 * kRecogniserRateHz);
+  const Signal x = thresholdNoise(4 * kRecogniserRateHz, kRecogniserRateHz);
   for (size_t band = 2; band + 1 < kSpeechBandHz.size(); ++band) {
     const double hz = kSpeechBandHz[band];
     const double perHzDb =
@@ -21,7 +23,8 @@ TEST(MachineEar, ItsNoiseHasTheStandardsSpectrumLevels) {
 TEST(MachineEar, LevelSurvivesOnlyAsTheDistanceFromTheNoise) {
   const auto heard = [](double dbSpl) {
     const Signal x = tone(1000, dbSpl, 1, 48000);
-    return machineSound({48000, 1, x.size(), [&x](size_t) { return readerOf(x); }}, 0);
+    return machineSound({48000, 1, x.size(), [&x](size_t) { return readerOf(x); }}, 0,
+                        kRecogniserRateHz);
   };
   const auto overNoiseDb = [](const Signal& x) {
     // The noise is the same each time, so one frequency can stand for it.

@@ -134,6 +134,12 @@ test('a GPU that is wrong is not used, and one that is lost is replaced', async 
 
 test('words count in order, however they are written', () => {
   assert.equal(wordErrorRate('Mister Lee’s six fifteen, forty-two!', "Mr. Lee's 615 42"), 0);
+  assert.equal(wordErrorRate('six one five, one hundred, zero two', '615, 100, 02'), 0);
+  assert.equal(
+    wordErrorRate('in 1984, 2,300', 'in nineteen eighty-four two thousand three hundred'),
+    0,
+  );
+  assert.equal(wordErrorRate('six one five', '625'), 1 / 3);
   assert.equal(wordErrorRate('the fox saw a hedge', 'the box saw hedge here too'), 4 / 5);
   assert.deepEqual(
     wordsHeard(spokenWordsIn('the fox saw the hedge'), spokenWordsIn('hedge a fox the edge')),

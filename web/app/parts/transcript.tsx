@@ -53,7 +53,7 @@ function marked(said: string, heard: string): [word: string, found: boolean][] {
   const written = said.split(' ').map((word) => ({ word, spoken: spokenWordsIn(word) }));
   const found = wordsHeard(
     written.flatMap(({ spoken }) => spoken),
-    spokenWordsIn(heard),
+    spokenWordsIn(heard, said),
   );
   return written.map(({ word, spoken }) => [word, found.splice(0, spoken.length).every(Boolean)]);
 }

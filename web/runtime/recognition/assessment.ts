@@ -71,7 +71,10 @@ function similarityOf(core: Core, clean: Ears, heard: Ears, width: number): numb
 }
 
 /** The stretch that the two sounds share, with the delay removed. */
-function aligned(core: Core, sounds: Comparison): { processed: Recording; reference?: Recording } {
+export function aligned(
+  core: Core,
+  sounds: Comparison,
+): { processed: Recording; reference?: Recording } {
   const processed = recordingOf(sounds.processed);
   if (!sounds.reference) return { processed };
   const reference = recordingOf(sounds.reference);
@@ -97,13 +100,14 @@ function meanOver(pieces: Piece[], value: (piece: Piece) => number): number {
 
 function combined(pieces: Piece[], mostEntropy: number, given?: string): Assessment {
   const joined = (texts: (string | undefined)[]) => texts.filter(Boolean).join(' ');
-  const said = spokenWordsIn(given ?? joined(pieces.map((piece) => piece.said)));
+  const said = given ?? joined(pieces.map((piece) => piece.said));
   const ears = [0, 1].map((ear) => {
     const at = (piece: Piece) => piece.ears[ear];
     const text = joined(pieces.map((piece) => at(piece)?.text));
+    const found = wordsHeard(spokenWordsIn(said, text), spokenWordsIn(text, said));
     return {
       text,
-      right: wordsHeard(said, spokenWordsIn(text)).filter(Boolean).length,
+      right: found.filter(Boolean).length / (found.length || 1),
       confidence: meanOver(pieces, (piece) => at(piece)?.confidence ?? 0),
       entropy: meanOver(pieces, (piece) => at(piece)?.entropy ?? mostEntropy),
     };
@@ -112,7 +116,7 @@ function combined(pieces: Piece[], mostEntropy: number, given?: string): Assessm
   const compared = pieces.filter(({ similarity }) => similarity);
   return {
     text: better?.text ?? '',
-    words: better && said.length > 0 ? better.right / said.length : undefined,
+    words: spokenWordsIn(said).length > 0 ? better?.right : undefined,
     similarity: compared[0]?.similarity?.map((_, i) =>
       meanOver(compared, ({ similarity }) => similarity?.[i] ?? NaN),
     ),

@@ -1,12 +1,12 @@
 // Decides where the encoder runs. The decoder's many small steps always run on WebAssembly.
 import { MOST_DIFFERENCE_DB } from '../denoising/backends.ts';
 import { differenceDb, madeUpSound, type Probe } from '../denoising/probe.ts';
-import { RATE_HZ } from './recogniser.ts';
+import { MODEL_RATE_HZ } from '../rates.ts';
 import { type ChooseEncoder, type Encoder, floatsOf } from './whisper.ts';
 
 async function probe(encode: Encoder): Promise<Probe> {
   const started = performance.now();
-  const encoded = await encode(madeUpSound(RATE_HZ, 1));
+  const encoded = await encode(madeUpSound(MODEL_RATE_HZ, 1));
   const msPerSecond = performance.now() - started;
   // A sample of every output: together they have 6 million values.
   const outputs = Object.values(encoded).flatMap((tensor) => [

@@ -2,6 +2,7 @@
 import type { Audiogram } from '../../formats/listener.ts';
 import type { Audio, Samples } from '../audio.ts';
 import type { Core } from '../core.ts';
+import { MODEL_RATE_HZ } from '../rates.ts';
 import { type Recording, recordingOf } from '../recording.ts';
 
 export interface Heard {
@@ -18,5 +19,5 @@ export function heardBy(
   pascalsPerUnit: number,
   audiogram: Audiogram,
 ): Heard {
-  return core.heardBy(recordingOf(sound), ear, pascalsPerUnit, audiogram);
+  return core.heardBy(recordingOf(sound), ear, pascalsPerUnit, audiogram, MODEL_RATE_HZ);
 }

@@ -1,13 +1,13 @@
 // Recognises one clip of English, and tells what went on inside.
 import type { Samples } from '../audio.ts';
 import type { OnnxRuntime } from '../onnx.ts';
+import { MODEL_RATE_HZ } from '../rates.ts';
 import { confidenceOf, entropyOf, searchBeam } from './beam.ts';
 import type { HubFile, Model, Opened, Shipped } from './model.ts';
 import { openingOf } from './opening.ts';
 import { speller } from './vocabulary.ts';
 import { type ChooseEncoder, type Encoded, floatsOf, Whisper } from './whisper.ts';
 
-export const RATE_HZ = 16000;
 export const LONGEST_SECONDS = 30;
 const FRAMES_PER_SECOND = 50;
 const BEAM_WIDTH = 5;
@@ -77,12 +77,12 @@ export class Recogniser {
 
   private ownFrames(encoded: Encoded, samples: Samples): Encoding {
     const { width } = this.model;
-    const size = width * Math.ceil((samples.length * FRAMES_PER_SECOND) / RATE_HZ);
+    const size = width * Math.ceil((samples.length * FRAMES_PER_SECOND) / MODEL_RATE_HZ);
     const of = (name: string) => ({ values: floatsOf(encoded[name]).slice(0, size), width });
     return { frontEnd: of('front_end'), encoder: of('hidden') };
   }
 
-  /** Takes up to `LONGEST_SECONDS` at `RATE_HZ`, as `recognise` does. One call at a time. */
+  /** Takes up to `LONGEST_SECONDS` at `MODEL_RATE_HZ`, as `recognise` does. One call at a time. */
   async encode(samples: Samples): Promise<Encoding> {
     return this.ownFrames(await this.whisper.encode(samples), samples);
   }
@@ -115,7 +115,7 @@ export class Recogniser {
       {
         end: tokens.end,
         width: BEAM_WIDTH,
-        mostTokens: MOST_TOKENS_PER_SECOND * (1 + samples.length / RATE_HZ),
+        mostTokens: MOST_TOKENS_PER_SECOND * (1 + samples.length / MODEL_RATE_HZ),
       },
     );
     const [best] = beam;
