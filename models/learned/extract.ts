@@ -9,6 +9,7 @@ import { type Clip, CLIP_RATE_HZ as rateHz, clipOf } from '../../web/runtime/lea
 import { featureOf, packed } from '../../web/runtime/learned/features.ts';
 import { LEAST_SECONDS, MOST_PIECE_SECONDS } from '../../web/runtime/learned/model.ts';
 import { metricsNamed } from '../../web/runtime/measures.ts';
+import { aligned } from '../../web/runtime/recognition/assessment.ts';
 import { secondsOf } from '../../web/runtime/recording.ts';
 import { scoreAll, valuesWithModels } from '../../web/runtime/score.ts';
 import { list, type Listing, type Sound } from './listing.ts';
@@ -43,7 +44,7 @@ async function describe(clip: Clip, wanted: Wanted) {
     features[name] = encoded(await featureOf(core, name, clip, () => models.recogniser()));
   const sounds = { processed: { channels: ears, rateHz }, listener, pascalsPerUnit: 1 };
   const metrics = metricsNamed(core, wanted.measures ?? []);
-  const values = await valuesWithModels(core, metrics, sounds, models, console.error);
+  const values = await valuesWithModels(core, metrics, sounds, models, () => {});
   return {
     features,
     measures: scoreAll(core, metrics, sounds, values),
@@ -52,7 +53,8 @@ async function describe(clip: Clip, wanted: Wanted) {
 }
 
 function recorded({ pair, traits }: Sound, wanted: Wanted) {
-  return withComparison(core, pair, console.error, async (sounds) => {
+  return withComparison(core, pair, console.error, async (given) => {
+    const sounds = { ...given, ...aligned(core, given) };
     const seconds = secondsOf(sounds.processed);
     if (seconds < LEAST_SECONDS || seconds > MOST_PIECE_SECONDS)
       throw new InputError(`${pair.file} must last ${LEAST_SECONDS} to ${MOST_PIECE_SECONDS} s.`);

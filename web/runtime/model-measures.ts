@@ -77,7 +77,7 @@ export const MODEL_MEASURES: ModelMeasure[] = [
     hasOwnEar: true,
     isDistance: false,
     advisedSeconds: 0,
-    score: async (core, sounds, models) =>
-      (await import('./learned/measure.ts')).learnedScore(core, sounds, models),
+    score: async (core, sounds, models, remark) =>
+      (await import('./learned/measure.ts')).learnedScore(core, sounds, models, remark),
   },
 ];

@@ -55,6 +55,13 @@ test('steady noise, crying, music, a tone, silence and inaudible speech get no w
   }
 });
 
+test('music scores 0, and score says why', async () => {
+  await put('music.wav', { rateHz, channels: [await sound('music')] });
+  const { stdout, stderr } = run('score music.wav --metric learned');
+  assert.equal(stdout, 'learned 0.0000\n');
+  assert.match(stderr, /No speech could be made out/);
+});
+
 test('the better ear counts, and pauses do not', async () => {
   const silence = new Float32Array(talker.length);
   const alone = await words([talker]);

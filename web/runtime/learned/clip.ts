@@ -2,11 +2,12 @@
 import type { Listener } from '../../formats/listener.ts';
 import { fromOneMicrophone, type Samples } from '../audio.ts';
 import type { Core } from '../core.ts';
+import { MODEL_RATE_HZ } from '../rates.ts';
 import { type Recording, recordingOf } from '../recording.ts';
 import { earsAlike } from '../render.ts';
 import type { Comparison } from '../score.ts';
 
-export const CLIP_RATE_HZ = 16000;
+export { MODEL_RATE_HZ as CLIP_RATE_HZ };
 
 /** The scores of two questionnaires, SSQ and GHABP, and the digit-triplet threshold. */
 export const TRAITS = ['ssq', 'ghabp', 'dtt'] as const;
@@ -22,7 +23,7 @@ export interface Clip {
   traits?: Traits;
 }
 
-/** One of `count` equal pieces of the sounds. */
+/** One of `count` equal pieces of the sounds, which are aligned and of one length. */
 export function clipOf(core: Core, sounds: Comparison, index = 0, count = 1): Clip {
   const { listener, pascalsPerUnit } = sounds;
   const processed = recordingOf(sounds.processed);
@@ -30,10 +31,8 @@ export function clipOf(core: Core, sounds: Comparison, index = 0, count = 1): Cl
   const read = (sound: Recording) =>
     Array.from({ length: sound.channelCount }, (_, ear) => {
       const frames = Math.floor(seconds * sound.rateHz);
-      // A reference may end sooner.
-      const piece = new Float32Array(frames);
-      piece.set(sound.read(ear, index * frames, frames));
-      return core.mixed([core.resampled(piece, sound.rateHz, CLIP_RATE_HZ)], [pascalsPerUnit]);
+      const piece = sound.read(ear, index * frames, frames);
+      return core.mixed([core.resampled(piece, sound.rateHz, MODEL_RATE_HZ)], [pascalsPerUnit]);
     });
   const heard = read(processed);
   const clean = sounds.reference && read(recordingOf(sounds.reference));

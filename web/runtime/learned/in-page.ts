@@ -23,7 +23,7 @@ export function shippedModel(): Promise<LearnedModel> {
 export async function estimateWords(core: Core, sounds: Comparison): Promise<Estimated> {
   const found = await (await shippedModel()).estimate(core, { ...sounds, reference: undefined });
   if (!found) return 'tooShort';
-  return found.speech < 0.5 ? 'noSpeech' : core.withSpread(found.percent);
+  return found.hasSpeech ? core.withSpread(found.percent) : 'noSpeech';
 }
 
 const estimates = new Recent<Estimated>(64);

@@ -17,8 +17,8 @@ export const MOST_PIECE_SECONDS = 30;
 export interface Estimate {
   /** The words that the better ear gets. */
   percent: number;
-  /** How likely it is that anyone speaks, audibly or not, from 0 to 1. */
-  speech: number;
+  /** More likely than not, someone speaks in one of the pieces, audibly or not. */
+  hasSpeech: boolean;
 }
 
 /** What some predictors need besides the sounds. */
@@ -46,7 +46,7 @@ export class LearnedModel {
     );
   }
 
-  private async run(core: Core, clip: Clip, recogniser: LoadRecogniser): Promise<Estimate> {
+  private async run(core: Core, clip: Clip, recogniser: LoadRecogniser) {
     const feeds: Record<string, Tensor> = {};
     for (const name of this.session.inputNames) {
       const { values, shape } = await featureOf(core, name, clip, recogniser);
@@ -83,6 +83,6 @@ export class LearnedModel {
       const { percent, speech } = await this.run(core, clip, recogniser);
       [total, weights, most] = [total + speech * percent, weights + speech, Math.max(most, speech)];
     }
-    return { percent: total / weights, speech: most };
+    return { percent: total / weights, hasSpeech: most >= 0.5 };
   }
 }
