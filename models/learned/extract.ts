@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { loadCore } from '../../web/node/assets.ts';
 import { modelsFor } from '../../web/node/models.ts';
 import { withComparison } from '../../web/node/scoring.ts';
-import { InputError } from '../../web/runtime/input-error.ts';
+import { InputError } from '../../web/formats/input-error.ts';
 import { type Clip, CLIP_RATE_HZ as rateHz, clipOf } from '../../web/runtime/learned/clip.ts';
 import { featureOf, packed } from '../../web/runtime/learned/features.ts';
 import { LEAST_SECONDS, MOST_PIECE_SECONDS } from '../../web/runtime/learned/model.ts';

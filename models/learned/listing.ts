@@ -4,7 +4,7 @@ import { readObservations } from '../../web/node/calibration/inputs.ts';
 import { fromRecordsFile } from '../../web/node/records-file.ts';
 import type { FilePair } from '../../web/node/scoring.ts';
 import type { Core } from '../../web/runtime/core.ts';
-import { InputError } from '../../web/runtime/input-error.ts';
+import { InputError } from '../../web/formats/input-error.ts';
 import { TRAITS, type Traits } from '../../web/runtime/learned/clip.ts';
 
 export interface Listing {

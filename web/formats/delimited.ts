@@ -1,7 +1,7 @@
 // CSV, and the tab-separated text that a spreadsheet puts on the clipboard.
 import Papa from 'papaparse';
-import { InputError } from '../runtime/input-error.ts';
-import { limitMarks } from './audiograms/limits.ts';
+import { InputError } from './input-error.ts';
+import { limitMarks } from './limits.ts';
 
 const GUESS_FROM_CHARACTERS = 65536;
 

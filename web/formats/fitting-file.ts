@@ -1,7 +1,7 @@
 // A fitting from a file or from pasted text: Earshot's JSON, or a gain table.
-import { InputError } from '../runtime/input-error.ts';
-import { parseJson } from './audiograms/containers/json.ts';
-import { limitBytes } from './audiograms/limits.ts';
+import { InputError } from './input-error.ts';
+import { parseJson } from './json.ts';
+import { limitBytes } from './limits.ts';
 import { type Fitting, fittingSchema } from './fitting.ts';
 import { parseGainTable } from './gain-table.ts';
 import { checked } from './schema.ts';

@@ -1,6 +1,6 @@
 // Gain tables, as an audiologist copies them from fitting software: frequencies one way, and ears
 // and speech levels the other. docs/hearing-aid.md has examples.
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from './input-error.ts';
 import { parseFrequency } from './audiograms/table/cells.ts';
 import { earOf, parseLabel } from './audiograms/table/label.ts';
 import { parseDelimited } from './delimited.ts';

@@ -1,8 +1,8 @@
 // Tables with named columns: CSV, a JSON list of objects, or one JSON object a line.
 import Papa from 'papaparse';
-import { InputError } from '../runtime/input-error.ts';
-import { limitJson, parseJsonText } from './audiograms/containers/json.ts';
-import { limitBytes, limitCount, limitMarks } from './audiograms/limits.ts';
+import { InputError } from './input-error.ts';
+import { limitJson, parseJsonText } from './json.ts';
+import { limitBytes, limitCount, limitMarks } from './limits.ts';
 import { parseDelimited } from './delimited.ts';
 
 const MOST_BYTES = 200e6;

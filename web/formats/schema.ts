@@ -1,6 +1,6 @@
 // What Earshot's JSON formats share.
 import * as v from 'valibot';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from './input-error.ts';
 
 const MOST_POINTS = 64;
 

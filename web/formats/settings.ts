@@ -19,7 +19,7 @@ export const SCENE_NAMES = [
   'baby',
   'birds',
 ] as const;
-export const NOISE_NAMES = [
+const NOISE_NAMES = [
   'none',
   'room',
   'children',
@@ -29,7 +29,7 @@ export const NOISE_NAMES = [
   'rain',
   'steady',
 ] as const;
-export const VOICES = ['higher', 'lower'] as const;
+const VOICES = ['higher', 'lower'] as const;
 export const DENOISERS = [
   'none',
   'wiener',
@@ -39,9 +39,9 @@ export const DENOISERS = [
   'monaural',
   'neural',
 ] as const;
-export const BACKENDS = ['auto', 'wasm', 'webgpu'] as const;
-export const TINNITUS_KINDS = ['tone', 'hiss', 'crickets'] as const;
-export const TINNITUS_EARS = ['both', 'right', 'left'] as const;
+const BACKENDS = ['auto', 'wasm', 'webgpu'] as const;
+const TINNITUS_KINDS = ['tone', 'hiss', 'crickets'] as const;
+const TINNITUS_EARS = ['both', 'right', 'left'] as const;
 
 export const RANGES = {
   levelDbSpl: [40, 90],

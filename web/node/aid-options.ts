@@ -15,7 +15,8 @@ import { checked } from '../formats/schema.ts';
 import type { Core } from '../runtime/core.ts';
 import { deadEars, findRow } from '../runtime/tables.ts';
 import { type FitOptions, fitWith, methodNames } from './fitter.ts';
-import { note, numberFrom, readArgument } from './options.ts';
+import { numberFrom, readArgument } from './options.ts';
+import { note } from './output.ts';
 
 export interface AidOptions {
   speed?: Speed;

@@ -5,7 +5,7 @@ import { between, checked } from '../formats/schema.ts';
 import { listenerGiven } from '../runtime/api/hearing.ts';
 import type { Listener } from '../runtime/api/types.ts';
 import { inTurn } from '../runtime/in-turn.ts';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { forTwoEars, pascalsPerUnit } from '../runtime/levels.ts';
 import { metricsNamed, metricsOf } from '../runtime/measures.ts';
 import type { Models } from '../runtime/model-measures.ts';

@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import { DEFAULT_SETTINGS, DENOISERS, RANGES } from '../formats/settings.ts';
 import { type Denoiser, type DenoiserName, METHODS } from '../runtime/denoising/methods.ts';
 import type { Network } from '../runtime/denoising/network.ts';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { pagePath } from './assets.ts';
 import { loadOnnxRuntime } from './onnx-runtime.ts';
 import { numberFrom } from './options.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { loadCore } from './assets.ts';
 import { addBatch } from './commands/batch.ts';
 import { addCalibrate } from './commands/calibrate.ts';

@@ -2,7 +2,7 @@
 import { type Audio, channelAt } from '../runtime/audio.ts';
 import type { Core } from '../runtime/core.ts';
 import type { Denoiser } from '../runtime/denoising/methods.ts';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { atMostStereo, levelsOf } from '../runtime/levels.ts';
 import { checkFittingSpeech, FITTING_SECONDS, type FittingSound } from '../runtime/optimise.ts';
 import { render } from '../runtime/render.ts';

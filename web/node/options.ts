@@ -3,10 +3,11 @@ import { stat } from 'node:fs/promises';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Listener } from '../formats/listener.ts';
 import type { Core } from '../runtime/core.ts';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import type { Calibration } from '../runtime/levels.ts';
 import { findRow, presetNamed } from '../runtime/tables.ts';
 import { readNamedFile } from './files.ts';
+import { note } from './output.ts';
 
 export function numberFrom(
   least: number,
@@ -20,15 +21,6 @@ export function numberFrom(
       `It must be a ${whole ? 'whole ' : ''}number from ${least} to ${most}.`,
     );
   };
-}
-
-/** Remarks go to standard error, so that standard output stays one JSON value. */
-export function note(text: string): void {
-  console.error(`Note: ${text}`);
-}
-
-export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value));
 }
 
 /** Reads an argument that is not one of `names` as a file, and names it in any message. */

@@ -1,6 +1,6 @@
 // The options for a predictor that the user has trained.
 import { InvalidArgumentError, Option } from 'commander';
-import { limitBytes } from '../formats/audiograms/limits.ts';
+import { limitBytes } from '../formats/limits.ts';
 import { TRAITS, type Traits } from '../runtime/learned/clip.ts';
 import { readNamedFile } from './files.ts';
 

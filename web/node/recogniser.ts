@@ -4,7 +4,7 @@ import { createReadStream, existsSync, openAsBlob } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { download } from '../runtime/recognition/download.ts';
 import {
   faultOf,
@@ -19,7 +19,8 @@ import {
 } from '../runtime/recognition/model.ts';
 import { Recogniser } from '../runtime/recognition/recogniser.ts';
 import { readShipped } from './assets.ts';
-import { refusal, regularFile, writeWhole } from './files.ts';
+import { refusal, regularFile } from './files.ts';
+import { writeWhole } from './replace-file.ts';
 import { loadOnnxRuntime } from './onnx-runtime.ts';
 
 export interface RecogniserOptions {

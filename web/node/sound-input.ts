@@ -1,14 +1,14 @@
 // Sound files as one or two channels, measured once, with a note on anything done to them.
 import { frameCount, fromOneMicrophone, type Samples } from '../runtime/audio.ts';
 import type { Core } from '../runtime/core.ts';
-import { InputError } from '../runtime/input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { atMostStereo, forTwoEars, LevelMeter, type Levels, levelsOf } from '../runtime/levels.ts';
 import { type Recording, secondsOf } from '../runtime/recording.ts';
 import { LONGEST_SCORED_MINUTES } from '../runtime/score.ts';
 import type { SoundStream } from '../runtime/sound-stream.ts';
 import { type AudioFile, piecesOf, recordingIn, withAudioFile } from './audio/file.ts';
 import { checkWavLength } from './audio/wav-output.ts';
-import { note } from './options.ts';
+import { note } from './output.ts';
 
 export const RATES_HZ = [1000, 768000] as const;
 /** Starting a decoder takes longer than a short clip does, so such a clip is decoded only once. */

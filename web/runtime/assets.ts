@@ -1,4 +1,4 @@
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 
 /** Every script of the page lies in one folder, beside its assets. */
 export function assetUrl(path: string): URL {

@@ -1,6 +1,6 @@
 // The tables of measures, and the names by which their values are asked for.
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { comparesSounds, MODEL_MEASURES, type ModelMeasure } from './model-measures.ts';
 
 export interface MeasureRow {

@@ -1,4 +1,4 @@
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 
 /** Browsers turn these on by default, and each would change the sound that is being simulated. */
 const PROCESSING = ['echoCancellation', 'noiseSuppression', 'autoGainControl'] as const;

@@ -1,6 +1,6 @@
 // Opens a graph under ONNX Runtime, in the one way that Earshot does.
 import type * as Ort from 'onnxruntime-web';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 
 export type Backend = 'wasm' | 'webgpu';
 export type OnnxRuntime = Pick<typeof Ort, 'env' | 'InferenceSession' | 'Tensor'>;

@@ -4,7 +4,7 @@ import { type Fitting, type Speed, SPEEDS } from '../formats/fitting.ts';
 import type { Listener } from '../formats/listener.ts';
 import { type Audio, channelAt, frameCount, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { levelsOf } from './levels.ts';
 import { earsAlike } from './render.ts';
 import { rowNamed } from './tables.ts';

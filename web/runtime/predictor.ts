@@ -13,7 +13,7 @@ import {
 } from './denoising/methods.ts';
 import type { Network } from './denoising/network.ts';
 import { type Hearing, hearingOf, listenerOf } from './hearing.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { checkFittingSpeech, optimise } from './optimise.ts';
 import { Recent } from './recent.ts';
 import { render } from './render.ts';

@@ -3,7 +3,7 @@ import type { Words } from '#core';
 import type { Audiogram, Listener } from '../formats/listener.ts';
 import type { Audio } from './audio.ts';
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { levelsOf } from './levels.ts';
 import { type Metric, metricNamed, WORDS } from './measures.ts';
 import { comparesSounds, type ModelMeasure, type Models } from './model-measures.ts';
@@ -83,7 +83,7 @@ export function haspiOfEars(core: Core, sounds: Comparison): HaspiScore[] {
   return withAudibility(core, ears, sounds);
 }
 
-export function mostWords(ears: Words[]): Words | undefined {
+function mostWords(ears: Words[]): Words | undefined {
   return ears.toSorted((a, b) => b.percent - a.percent)[0];
 }
 

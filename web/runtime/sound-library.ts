@@ -2,7 +2,7 @@
 import { transfer } from 'comlink';
 import { fetchAsset } from './assets.ts';
 import { fromOneMicrophone } from './audio.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { Recent } from './recent.ts';
 import type { Decode } from './stage.ts';
 

@@ -3,7 +3,7 @@ import type { Settings } from '../formats/settings.ts';
 import captions from '../sounds/captions.json';
 import { channelAt, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 import { atMostStereo } from './levels.ts';
 import { Recent } from './recent.ts';
 import { NOISES, noiseSound, roomOf, SCENES, type Source } from './scenes.ts';

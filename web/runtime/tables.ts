@@ -2,7 +2,7 @@
 import type { Fitting } from '../formats/fitting.ts';
 import type { Listener } from '../formats/listener.ts';
 import type { Core } from './core.ts';
-import { InputError } from './input-error.ts';
+import { InputError } from '../formats/input-error.ts';
 
 export function findRow(names: string[], name: string): number {
   return names.findIndex((row) => row.toLowerCase() === name.toLowerCase());

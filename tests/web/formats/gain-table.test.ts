@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readFitting } from '../../../web/formats/fitting-file.ts';
 import { formatGainTable } from '../../../web/formats/gain-table.ts';
-import { InputError } from '../../../web/runtime/input-error.ts';
+import { InputError } from '../../../web/formats/input-error.ts';
 
 const read = (...lines: string[]) => readFitting(new Blob([lines.join('\n')]));
 const frequenciesHz = [500, 1000, 4000];

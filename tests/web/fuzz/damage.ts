@@ -1,6 +1,6 @@
 // Damages good files at random. A reader must then give a sound value, or an InputError.
 import fc from 'fast-check';
-import { InputError } from '../../../web/runtime/input-error.ts';
+import { InputError } from '../../../web/formats/input-error.ts';
 import { seeded } from '../arbitraries.ts';
 
 const place = fc.noBias(fc.nat(1e6));

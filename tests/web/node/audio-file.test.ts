@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { readAudio, writeWav } from '../../../web/node/audio/file.ts';
-import { InputError } from '../../../web/runtime/input-error.ts';
+import { InputError } from '../../../web/formats/input-error.ts';
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'earshot-audio-'));
 after(() => fs.rmSync(folder, { recursive: true }));

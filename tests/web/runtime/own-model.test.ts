@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as ort from 'onnxruntime-web';
 import { Network } from '../../../web/runtime/denoising/network.ts';
-import { InputError } from '../../../web/runtime/input-error.ts';
+import { InputError } from '../../../web/formats/input-error.ts';
 import { render } from '../../../web/runtime/render.ts';
 import { waveformModel } from '../onnx.ts';
 import { core, left, levelDb, speech } from '../support.ts';

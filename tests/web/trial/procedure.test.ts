@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { scoreWords } from '../../../web/app/word-score.ts';
+import { scoreWords } from '../../../web/runtime/typed-words.ts';
 import { checkedResult } from '../../../web/formats/trial/result.ts';
 import { writeWav } from '../../../web/node/audio/file.ts';
 import { decksOf } from '../../../web/node/trial/files.ts';

@@ -13,7 +13,7 @@ export const clamp = (value: number, least: number, most: number) =>
   Math.min(Math.max(value, least), most);
 
 /** Where a pointer is, in the units of the SVG that it is over. */
-export function pointerIn(event: PointerEvent): DOMPoint {
+function pointerIn(event: PointerEvent): DOMPoint {
   const toScreen = (event.currentTarget as SVGGraphicsElement).ownerSVGElement?.getScreenCTM();
   return new DOMPoint(event.clientX, event.clientY).matrixTransform(toScreen?.inverse());
 }

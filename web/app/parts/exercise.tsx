@@ -8,7 +8,7 @@ import { predict } from '../analysis.ts';
 import { introduced, play } from '../session.ts';
 import { modeName, settings, showError } from '../state.ts';
 import { text } from '../text.ts';
-import { scoreWords } from '../word-score.ts';
+import { scoreWords } from '../../runtime/typed-words.ts';
 import { Card, Table } from './controls.tsx';
 
 interface Answer {

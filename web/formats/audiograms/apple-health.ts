@@ -1,9 +1,9 @@
 // Apple Health's export.xml. The DTD at the top of each export defines it.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { textOf } from './containers/text.ts';
 import { descendants, elements, type XmlElement } from './containers/xml.ts';
 import { EARS, numberIn, quoted, type HearingTest, type Threshold } from './hearing-test.ts';
-import { limitBytes, LIMITS } from './limits.ts';
+import { limitBytes, LIMITS } from '../limits.ts';
 
 const [START, END, LAST] = ['<Audiogram', '</Audiogram>', '</HealthData>'];
 

@@ -1,5 +1,5 @@
 // Workbooks and Apple Health exports are both ZIP files; only their entries tell them apart.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { entriesOf, unpackedText, type FileEntry } from './containers/zip.ts';
 import { HEAD_BYTES, isAppleHealth } from './formats.ts';
 import type { HearingTest } from './hearing-test.ts';

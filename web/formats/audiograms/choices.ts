@@ -1,9 +1,9 @@
 // Makes the list that the user picks from.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import type { Listener } from '../listener.ts';
 import type { HearingTest } from './hearing-test.ts';
 import { labelled } from './labels.ts';
-import { limitCount, LIMITS } from './limits.ts';
+import { limitCount, LIMITS } from '../limits.ts';
 import { toListener } from './to-listener.ts';
 
 export interface FoundAudiogram {

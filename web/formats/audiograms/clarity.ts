@@ -1,7 +1,7 @@
 // The Clarity challenges' listeners.json: listeners keyed by id, in a list, or one alone.
 import * as v from 'valibot';
 import { checked } from '../schema.ts';
-import { parseJson } from './containers/json.ts';
+import { parseJson } from '../json.ts';
 import { EARS, type HearingTest } from './hearing-test.ts';
 
 const number = v.number('must be a number');

@@ -1,5 +1,5 @@
 // Chooses one level for each frequency of one ear and one kind of conduction.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { LEAST_DB_HL, MOST_DB_HL } from '../listener.ts';
 import { earName, type Ear, type HearingTest, type Threshold } from './hearing-test.ts';
 

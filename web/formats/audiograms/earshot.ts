@@ -1,7 +1,7 @@
 // Earshot's own JSON. Order and ranges are left to the rules that all formats share.
 import * as v from 'valibot';
 import { checked, oneForEachFrequency, version } from '../schema.ts';
-import { parseJson } from './containers/json.ts';
+import { parseJson } from '../json.ts';
 import { EARS, type HearingTest } from './hearing-test.ts';
 
 const numbers = v.array(v.number('must be a number'), 'must be a list');

@@ -1,8 +1,8 @@
 // HL7 FHIR R4 Observations, one for each threshold or with thresholds as components.
 import * as v from 'valibot';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { checked } from '../schema.ts';
-import { parseJson } from './containers/json.ts';
+import { parseJson } from '../json.ts';
 import { earName, quoted, type Ear, type HearingTest, type Threshold } from './hearing-test.ts';
 
 /** LOINC panel 89015-2 (Regenstrief Institute): air conduction, as hertz, left ear, right ear. */

@@ -1,5 +1,5 @@
 import type { HearingTest } from './hearing-test.ts';
-import { LIMITS } from './limits.ts';
+import { LIMITS } from '../limits.ts';
 
 export interface Format {
   name: string;

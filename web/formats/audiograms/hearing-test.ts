@@ -1,5 +1,5 @@
 // What every format is read into, before the rules that make a listener of it.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 
 export const EARS = ['right', 'left'] as const;
 export type Ear = (typeof EARS)[number];

@@ -1,6 +1,6 @@
 // The threshold columns of NHANES audiometry (AUX) files.
 import { earName, EARS, numberIn, type HearingTest, type Threshold } from './hearing-test.ts';
-import { limitCount, LIMITS } from './limits.ts';
+import { limitCount, LIMITS } from '../limits.ts';
 import { isBlank } from './table/cells.ts';
 
 const NO_RESPONSE = 666;

@@ -1,8 +1,8 @@
 // Runs in the page, in a Worker and in Node.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { choices, type FoundAudiogram } from './choices.ts';
 import { formats, HEAD_BYTES } from './formats.ts';
-import { limitBytes, LIMITS } from './limits.ts';
+import { limitBytes, LIMITS } from '../limits.ts';
 
 export type { FoundAudiogram };
 

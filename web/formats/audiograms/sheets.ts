@@ -1,7 +1,7 @@
 // Where text tables and workbooks meet.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import type { HearingTest } from './hearing-test.ts';
-import { limitCount, LIMITS } from './limits.ts';
+import { limitCount, LIMITS } from '../limits.ts';
 import { readNhanes } from './nhanes.ts';
 import type { Sheet } from './table/blocks.ts';
 import { readTyped } from './table/typed.ts';

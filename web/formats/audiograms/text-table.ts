@@ -1,7 +1,7 @@
 // Tables as text: delimited, or with spaces between the cells.
 import { parseDelimited } from '../delimited.ts';
 import type { HearingTest } from './hearing-test.ts';
-import { LIMITS } from './limits.ts';
+import { LIMITS } from '../limits.ts';
 import { readSheets } from './sheets.ts';
 
 /** Spaces, except those inside a cell such as "1 kHz", "Right ear" or "Left bone". */

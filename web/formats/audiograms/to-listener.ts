@@ -1,4 +1,4 @@
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { listenerSchema, type Audiogram, type Listener } from '../listener.ts';
 import { checked, frequenciesHz } from '../schema.ts';
 import { airBoneGaps } from './air-bone-gaps.ts';

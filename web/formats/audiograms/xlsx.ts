@@ -1,9 +1,9 @@
 import readXlsxFile from 'read-excel-file/universal';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../input-error.ts';
 import { elements } from './containers/xml.ts';
 import { uncompressed, unpackedText, type FileEntry } from './containers/zip.ts';
 import type { HearingTest } from './hearing-test.ts';
-import { limitBytes, limitCount, LIMITS } from './limits.ts';
+import { limitBytes, limitCount, LIMITS } from '../limits.ts';
 import { readSheets } from './sheets.ts';
 
 const columnNumber = (address: string) =>

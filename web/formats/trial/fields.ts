@@ -1,7 +1,7 @@
 // The fields that a study file is made of, and the words for what can be wrong with them.
 import * as v from 'valibot';
-import { InputError } from '../../runtime/input-error.ts';
-import { limitBytes } from '../audiograms/limits.ts';
+import { InputError } from '../input-error.ts';
+import { limitBytes } from '../limits.ts';
 import { between } from '../schema.ts';
 
 export function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {

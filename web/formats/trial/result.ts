@@ -1,9 +1,9 @@
 // A participant's results: what the page sends, what it offers for download, and what JATOS keeps.
 // Each is a run of numbered records, so a repeat is harmless and a gap is plain.
 import * as v from 'valibot';
-import { InputError } from '../../runtime/input-error.ts';
-import { parseJsonText } from '../audiograms/containers/json.ts';
-import { limitMarks } from '../audiograms/limits.ts';
+import { InputError } from '../input-error.ts';
+import { parseJsonText } from '../json.ts';
+import { limitMarks } from '../limits.ts';
 import { fittingSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
 import { between, checked, version } from '../schema.ts';
@@ -118,10 +118,7 @@ const record = v.strictObject({
   rows: listOf(row, 0, 6000),
 });
 
-export const participantId = v.pipe(
-  v.string(),
-  v.regex(/^p[0-9a-f]{20}$/, "is not a participant's id"),
-);
+const participantId = v.pipe(v.string(), v.regex(/^p[0-9a-f]{20}$/, "is not a participant's id"));
 
 export const resultSchema = v.strictObject({
   version: v.unwrap(version(RESULT_VERSION)),

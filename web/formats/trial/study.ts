@@ -1,8 +1,8 @@
 // The study file. Its fields are checked here, and how they refer to one another in
 // web/trial/procedure/check.ts.
 import * as v from 'valibot';
-import { InputError } from '../../runtime/input-error.ts';
-import { parseJsonText } from '../audiograms/containers/json.ts';
+import { InputError } from '../input-error.ts';
+import { parseJsonText } from '../json.ts';
 import { loweringSchema } from '../fitting.ts';
 import { listenerSchema } from '../listener.ts';
 import { between, checked, version } from '../schema.ts';

@@ -1,6 +1,6 @@
 // Scores one pair of files for each message.
 import { parentPort, workerData } from 'node:worker_threads';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { metricNamed } from '../../runtime/measures.ts';
 import { refusal, valuesWithModels } from '../../runtime/score.ts';
 import { loadCore } from '../assets.ts';

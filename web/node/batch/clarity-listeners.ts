@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { readAudiograms } from '../../formats/audiograms/read.ts';
 import type { Listener } from '../../formats/listener.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { parseClarityName } from '../clarity.ts';
 import { readNamedFile } from '../files.ts';
 import { fromRecordsFile } from '../records-file.ts';

@@ -1,6 +1,6 @@
 // What a batch is made of.
 import type { Listener } from '../../formats/listener.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { Calibration } from '../../runtime/levels.ts';
 import type { FilePair } from '../scoring.ts';
 

@@ -2,7 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Row } from '../../formats/records.ts';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { Calibration } from '../../runtime/levels.ts';
 import { findRow } from '../../runtime/tables.ts';
 import { LEVEL_RANGES_DB } from '../options.ts';

@@ -3,8 +3,9 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { csvRows, readRecords, type Row } from '../../formats/records.ts';
-import { InputError } from '../../runtime/input-error.ts';
-import { refusal, writeWhole } from '../files.ts';
+import { InputError } from '../../formats/input-error.ts';
+import { refusal } from '../files.ts';
+import { writeWhole } from '../replace-file.ts';
 import type { Job, Outcome } from './jobs.ts';
 
 export interface Results {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import type { Listener } from '../../formats/listener.ts';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { metricsNamed } from '../../runtime/measures.ts';
 import {
   calibrationFrom,

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { Records, Row } from '../../formats/records.ts';
 import type { Observation } from '../../runtime/calibration/evaluate.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { parseClarityName } from '../clarity.ts';
 import { fromRecordsFile } from '../records-file.ts';
 

@@ -7,8 +7,8 @@ import {
   predictBy,
   predictHeldOut,
 } from '../../runtime/calibration/evaluate.ts';
-import { writeWhole } from '../files.ts';
-import { note, printJson } from '../options.ts';
+import { writeWhole } from '../replace-file.ts';
+import { note, printJson } from '../output.ts';
 import { readObservations, readScores } from './inputs.ts';
 import { plot } from './plot.ts';
 

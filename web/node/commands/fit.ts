@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { findRow } from '../../runtime/tables.ts';
 import { addAidOptions, aidHelp, type AidOptions, fittingFrom } from '../aid-options.ts';
 import { addDenoiserOptions, type DenoiserOptions, loadDenoiser } from '../denoisers.ts';
@@ -8,12 +8,10 @@ import {
   listenerFrom,
   listenerHelp,
   type ListenerOptions,
-  note,
   numberFrom,
   pickOption,
-  printJson,
 } from '../options.ts';
-import { printTable } from '../table.ts';
+import { note, printJson, printTable } from '../output.ts';
 
 interface Options extends ListenerOptions, AidOptions, DenoiserOptions {
   method: string;

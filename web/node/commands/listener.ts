@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
 import { gradeOf } from '../../runtime/tables.ts';
-import { listenerFrom, listenerHelp, pickOption, printJson } from '../options.ts';
-import { printTable } from '../table.ts';
+import { listenerFrom, listenerHelp, pickOption } from '../options.ts';
+import { printJson, printTable } from '../output.ts';
 
 export function addListener(program: Command, core: Core): void {
   program

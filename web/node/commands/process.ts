@@ -2,13 +2,13 @@ import type { FileHandle } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import type { Listener } from '../../formats/listener.ts';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { LevelMeter, type Levels, pascalsPerUnit } from '../../runtime/levels.ts';
 import { earsAlike, rendered } from '../../runtime/render.ts';
 import { addAidOptions, aidHelp, type AidOptions, fittingFrom } from '../aid-options.ts';
 import { rewriteSamples, writeSamples } from '../audio/wav-output.ts';
 import { addDenoiserOptions, type DenoiserOptions, loadDenoiser } from '../denoisers.ts';
-import { replaceFile } from '../files.ts';
+import { replaceFile } from '../replace-file.ts';
 import {
   addLevelOptions,
   calibrationFrom,
@@ -17,8 +17,8 @@ import {
   listenerHelp,
   type ListenerOptions,
   pickOption,
-  printJson,
 } from '../options.ts';
+import { printJson } from '../output.ts';
 import { type SurveyedSound, withStream } from '../sound-input.ts';
 
 interface Options extends ListenerOptions, LevelOptions, AidOptions, DenoiserOptions {

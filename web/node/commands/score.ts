@@ -10,10 +10,9 @@ import {
   listenerFrom,
   listenerHelp,
   type ListenerOptions,
-  note,
   pickOption,
-  printJson,
 } from '../options.ts';
+import { note, printJson } from '../output.ts';
 import { predictorOption, traitsOption } from '../predictor-options.ts';
 import {
   addRecogniserOptions,

@@ -3,10 +3,11 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Command } from 'commander';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { pagePath } from '../assets.ts';
 import { policyOf } from '../content-policy.ts';
-import { note, numberFrom } from '../options.ts';
+import { numberFrom } from '../options.ts';
+import { note } from '../output.ts';
 
 const USUAL_PORT = 8080;
 /** Room for a thousand participants to connect at the same moment. */

@@ -1,6 +1,6 @@
 // Results that come as files: a participant's download, or JATOS's export.
 import type { Result } from '../../formats/trial/result.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { Refusal } from '../../trial/saving/keeper.ts';
 import type { Store } from './store.ts';
 

@@ -1,6 +1,6 @@
 // Simulated listeners take a study through the real server, with the page's own procedure and courier.
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { Draws, seedOf } from '../../trial/procedure/random.ts';
 import { Run } from '../../trial/procedure/run.ts';
 import { sessionRows } from '../../trial/procedure/session.ts';

@@ -1,5 +1,5 @@
 // The researcher's summary, and the same as text.
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { FLAGS } from '../../trial/analysis/flags.ts';
 import { groupsOf } from '../../trial/analysis/statistics.ts';
 import { Summariser, type Summary } from '../../trial/analysis/summary.ts';

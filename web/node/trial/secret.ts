@@ -2,7 +2,7 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 
 export function secretIn(folder: string): { secret: string; path: string; isNew: boolean } {
   const path = join(folder, 'secret');

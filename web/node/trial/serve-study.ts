@@ -1,7 +1,7 @@
 // `earshot serve --study`: the trial server, ready to listen.
 import type { Server } from 'node:http';
 import type { Core } from '../../runtime/core.ts';
-import { note } from '../options.ts';
+import { note } from '../output.ts';
 import { secretIn } from './secret.ts';
 import { trialServer } from './server.ts';
 import { Store } from './store.ts';

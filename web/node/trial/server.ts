@@ -11,7 +11,7 @@ import {
   readResults,
   type Result,
 } from '../../formats/trial/result.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { TABLE_NAMES } from '../../trial/analysis/table-names.ts';
 import { csvOf } from '../../trial/analysis/tables.ts';
 import { idFromHash, TOKEN } from '../../trial/saving/identity.ts';

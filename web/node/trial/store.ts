@@ -5,7 +5,7 @@ import { setImmediate as turn } from 'node:timers/promises';
 import Database from 'libsql';
 import type { Result, TrialRecord } from '../../formats/trial/result.ts';
 import type { Study } from '../../formats/trial/study.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { StoredRun } from '../../trial/analysis/flags.ts';
 import { recruitIn } from '../../trial/procedure/session.ts';
 import { GONE, Refusal } from '../../trial/saving/keeper.ts';

@@ -11,7 +11,7 @@ import {
 } from '../../formats/trial/study.ts';
 import { channelAt, frameCount } from '../../runtime/audio.ts';
 import type { Core } from '../../runtime/core.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { checkStudy } from '../../trial/procedure/check.ts';
 import { soundsOf } from '../../trial/sound/inventory.ts';
 import { OWN, ownSound } from '../../trial/sound/material.ts';

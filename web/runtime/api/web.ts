@@ -6,7 +6,7 @@ import { type Core, instantiateCore } from '../core.ts';
 import { type EngineSettings, MICROPHONE_TRIM_DB } from '../engine-driver.ts';
 import { createEngineNode } from '../engine-node.ts';
 import { engineSettingsOf } from '../engine-settings.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { Command, EngineStatus } from '../messages.ts';
 import { HIGHEST_RATE_HZ, LOWEST_RATE_HZ } from '../rates.ts';
 import { Recent } from '../recent.ts';

@@ -1,5 +1,5 @@
 // Fitting a measure to a listening test, and judging the fit.
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { type Agreement, agreementOf, mean, type Pair } from './agreement.ts';
 import { fitLogistic, type Logistic, percentAt } from './logistic.ts';
 

@@ -1,7 +1,7 @@
 // What a denoising network must look like. models/README.md explains it.
 import type { InferenceSession } from 'onnxruntime-web';
 import { PbfReader } from 'pbf';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { NetworkKind } from './methods.ts';
 
 export const MOST_MODEL_MB = 100;

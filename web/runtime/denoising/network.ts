@@ -1,7 +1,7 @@
 // A denoising network under ONNX Runtime.
 import type * as Ort from 'onnxruntime-web';
 import type { Samples } from '../audio.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { type Backend, type OnnxRuntime, openSession } from '../onnx.ts';
 import { type Contract, contractOf, MASK, TENSOR_NAMES } from './contract.ts';
 

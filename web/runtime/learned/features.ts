@@ -2,7 +2,7 @@
 import { channelAt, type Samples } from '../audio.ts';
 import type { Core } from '../core.ts';
 import type { Recogniser } from '../recognition/recogniser.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { render } from '../render.ts';
 import { bandLevels, bandThresholds } from './bands.ts';
 import { type Clip, CLIP_RATE_HZ as rateHz, TRAITS } from './clip.ts';

@@ -2,7 +2,7 @@
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
 import type { Core } from '../core.ts';
 import { metadataOf } from '../denoising/contract.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { type OnnxRuntime, openSession } from '../onnx.ts';
 import { recordingOf, secondsOf } from '../recording.ts';
 import type { Comparison } from '../score.ts';

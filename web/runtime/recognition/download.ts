@@ -1,5 +1,5 @@
 // Fetches the recogniser's files from the hub, once the user has agreed.
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { type HubFile, type Model, openChecked, type Opened } from './model.ts';
 
 const MOST_SILENCE_MS = 60_000;

@@ -1,5 +1,5 @@
 // What models/recogniser/export.py records about the recogniser, and the check of its files.
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 
 export const HUB = 'https://huggingface.co';
 

@@ -4,7 +4,7 @@ import type { Settings } from '../../formats/settings.ts';
 import { fetchAsset } from '../assets.ts';
 import { type Core, instantiateCore } from '../core.ts';
 import { adapterKind, runtime } from '../denoising/backends.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import type { Comparison } from '../score.ts';
 import { assess } from './assessment.ts';
 import { checkedGpu } from './backend.ts';

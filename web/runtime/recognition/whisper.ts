@@ -1,7 +1,7 @@
 // The two graphs of models/recogniser, with the hub's weights.
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
 import type { Samples } from '../audio.ts';
-import { InputError } from '../input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { type Backend, type OnnxRuntime, openSession } from '../onnx.ts';
 import type { Continuations } from './beam.ts';
 import type { Model, Opened, Shipped } from './model.ts';

@@ -2,10 +2,10 @@
 // that no sound comes before the level is set.
 import type { FittingSpec, Question, Step, StepOf } from '../../formats/trial/steps.ts';
 import { allSteps, NOT_VALID, type StudyFile } from '../../formats/trial/study.ts';
-import { scoreWords } from '../../app/word-score.ts';
+import { scoreWords } from '../../runtime/typed-words.ts';
 import type { Core } from '../../runtime/core.ts';
 import { METHODS } from '../../runtime/denoising/methods.ts';
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from '../../formats/input-error.ts';
 import { SCENES } from '../../runtime/scenes.ts';
 import { findRow } from '../../runtime/tables.ts';
 import { conditionsOf, scenesOf, sentencesOf } from '../sound/inventory.ts';

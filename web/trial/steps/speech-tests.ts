@@ -1,5 +1,5 @@
 // Digits in noise, and sentence transcription.
-import { scoreWords } from '../../app/word-score.ts';
+import { scoreWords } from '../../runtime/typed-words.ts';
 import type { StepOf } from '../../formats/trial/steps.ts';
 import type { Asking, TaskFields } from '../procedure/tasks.ts';
 import type { Visit } from '../procedure/visit.ts';

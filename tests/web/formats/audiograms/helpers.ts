@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { BlobWriter, TextReader, ZipWriter } from '@zip.js/zip.js';
 import { readAudiograms } from '../../../../web/formats/audiograms/read.ts';
-import { InputError } from '../../../../web/runtime/input-error.ts';
+import { InputError } from '../../../../web/formats/input-error.ts';
 
 type Input = string | Blob;
 

@@ -1,7 +1,7 @@
 // saxes neither expands a DTD's entities nor fetches anything, so both kinds of attack are errors.
 import { SaxesParser } from 'saxes';
-import { InputError } from '../../../runtime/input-error.ts';
-import { limitBytes, limitCount, LIMITS } from '../limits.ts';
+import { InputError } from '../../input-error.ts';
+import { limitBytes, limitCount, LIMITS } from '../../limits.ts';
 
 export interface XmlElement {
   /** Without its namespace prefix. */

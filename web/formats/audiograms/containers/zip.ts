@@ -6,8 +6,8 @@ import {
   ZipWriter,
   type FileEntry,
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
-import { InputError } from '../../../runtime/input-error.ts';
-import { limitBytes, limitCount, LIMITS } from '../limits.ts';
+import { InputError } from '../../input-error.ts';
+import { limitBytes, limitCount, LIMITS } from '../../limits.ts';
 import { textOf } from './text.ts';
 
 export type { FileEntry };

@@ -1,5 +1,5 @@
 // Splits a sheet into tables, each a row or two of headings and the rows below.
-import { limitCount, LIMITS } from '../limits.ts';
+import { limitCount, LIMITS } from '../../limits.ts';
 import { isBlank, parseLevel } from './cells.ts';
 import { columnsOf, CORNER, isOnlyLevel, type Column } from './columns.ts';
 import { earOf, parseLabel, says, type Label } from './label.ts';

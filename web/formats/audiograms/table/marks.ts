@@ -1,6 +1,6 @@
 // Columns that qualify a level in another: "No response", "Heard", "Masked", "Aided" or remarks.
 import { quoted } from '../hearing-test.ts';
-import { limitCount, LIMITS } from '../limits.ts';
+import { limitCount, LIMITS } from '../../limits.ts';
 import { isBlank, parseFlag, parseLevel } from './cells.ts';
 import type { Column } from './columns.ts';
 import { earOf, methodOf, parseLabel, says, type Label, type Method } from './label.ts';

@@ -1,5 +1,5 @@
 // One row under its headings, and what its labels say.
-import { InputError } from '../../../runtime/input-error.ts';
+import { InputError } from '../../input-error.ts';
 import type { Ear } from '../hearing-test.ts';
 import { isBlank } from './cells.ts';
 import type { Column, Role } from './columns.ts';

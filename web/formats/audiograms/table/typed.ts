@@ -1,7 +1,7 @@
 // Tables as people type them. A level's ear, frequency and method can each come from its column's
 // heading, from its row, or from a title above, which covers every layout with one rule.
 import type { Ear, HearingTest } from '../hearing-test.ts';
-import { limitCount, LIMITS } from '../limits.ts';
+import { limitCount, LIMITS } from '../../limits.ts';
 import { blocksOf, isDetail, type Sheet } from './blocks.ts';
 import { isBlank, parseFrequency, parseLevel } from './cells.ts';
 import { Context } from './context.ts';

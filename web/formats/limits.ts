@@ -1,4 +1,4 @@
-import { InputError } from '../../runtime/input-error.ts';
+import { InputError } from './input-error.ts';
 
 /** Years of Apple Watch data come to a few gigabytes of XML, which ZIP packs about 20 to 1. */
 export const LIMITS = {

@@ -1,5 +1,5 @@
-import { InputError } from '../../../runtime/input-error.ts';
-import { limitCount, LIMITS } from '../limits.ts';
+import { InputError } from './input-error.ts';
+import { limitCount, LIMITS } from './limits.ts';
 
 /** Before parsing, because a few bytes of JSON can ask for dozens of memory. */
 export function limitJson(text: string, mostRecords = Infinity): void {

@@ -1,3 +1,14 @@
+// What the commands print.
+
+/** Remarks go to standard error, so that standard output stays one JSON value. */
+export function note(text: string): void {
+  console.error(`Note: ${text}`);
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value));
+}
+
 /** Prints rows of numbers, each under its heading, in aligned columns. */
 export function printTable(rows: [heading: string, values: number[]][]): void {
   const width = Math.max(...rows.map(([heading]) => heading.length));

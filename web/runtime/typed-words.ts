@@ -1,4 +1,4 @@
-import { wordsIn } from '../runtime/words.ts';
+import { wordsIn } from './words.ts';
 
 /** Order, case and punctuation do not count, and each typed word counts once. */
 export function scoreWords(said: string, typed: string): { right: number; total: number } {

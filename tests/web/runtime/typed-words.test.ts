@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { scoreWords } from '../../../web/app/word-score.ts';
+import { scoreWords } from '../../../web/runtime/typed-words.ts';
 
 test('case, punctuation, order and numerals do not count against an answer', () => {
   assert.deepEqual(
