@@ -31,11 +31,16 @@ target_link_libraries(earshot_core PRIVATE $<BUILD_INTERFACE:earshot_kissfft>)
 if(EARSHOT_SANITIZE)
   target_link_options(earshot_core INTERFACE -fsanitize=address,undefined)
 endif()
+# Parsing these takes longer than compiling most of our files.
+set(standard_headers <algorithm> <array> <cmath> <complex> <functional> <map> <memory> <numeric>
+  <optional> <ranges> <span> <string> <vector>)
+target_precompile_headers(earshot_core PRIVATE ${standard_headers})
 include(cmake/install.cmake)
 
 if(EMSCRIPTEN)
   file(GLOB binding_sources CONFIGURE_DEPENDS wasm/*.cpp)
   add_executable(core ${binding_sources})
+  target_precompile_headers(core PRIVATE ${standard_headers} <emscripten/bind.h>)
   target_link_libraries(core PRIVATE earshot_core embind)
   target_link_options(core PRIVATE
     -flto -Wno-version-check --emit-tsd core.d.ts

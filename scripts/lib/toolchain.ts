@@ -127,6 +127,6 @@ export function nativeBuildCommand(): string[] {
 
 /** Returns the folder of a compilation database, for which nothing need be compiled. */
 export function compileCommands(): string {
-  configured('build/lint', withGoogleTest(), [], []);
+  configured('build/lint', withGoogleTest(), [], ['-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON']);
   return 'build/lint';
 }

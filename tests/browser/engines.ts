@@ -97,7 +97,7 @@ async function throughPuppeteer(around: Surroundings, options: LaunchOptions): P
 export const CHROMIUM = {
   executablePath: chromiumPath(),
   // Chromium will not start as root with its sandbox.
-  args: [...QUIET, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+  args: [...QUIET, '--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
 };
 
 async function freePort(): Promise<number> {

@@ -19,7 +19,9 @@ export const QUIET = [
 ];
 
 export function launch(...args: string[]) {
-  return chromium.launch({ executablePath: chromiumPath(), args: [...QUIET, ...args] });
+  // Drawing through an emulated GPU would take half a core.
+  const drawing = args.includes('--enable-unsafe-webgpu') ? [] : ['--disable-gpu'];
+  return chromium.launch({ executablePath: chromiumPath(), args: [...QUIET, ...drawing, ...args] });
 }
 
 export type Browser = Awaited<ReturnType<typeof launch>>;
