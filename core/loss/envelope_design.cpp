@@ -42,8 +42,10 @@ double mixSections(EnvelopeDesign& design, Complex pole, double wantedFrames) {
 void fitBackwards(EnvelopeDesign& design, double aheadSteps) {
   constexpr double kSteadyWeight = 100;
   Matrix responses, wanted;
-  for (double angle = 0, width = 0; angle < kPi; angle += width) {
-    width = 0.01 + angle / 20;
+  // The frequencies lie closest together where the filter passes most.
+  double angle = 0;
+  while (angle < kPi) {
+    const double width = 0.01 + angle / 20;
     const Complex delay = std::polar(1.0, -angle);
     const Complex forwards = design.forwards.response(delay);
     Complex tap = (angle == 0 ? kSteadyWeight : 1) * std::sqrt(width) * forwards;
@@ -55,6 +57,7 @@ void fitBackwards(EnvelopeDesign& design, double aheadSteps) {
     }
     responses.insert(responses.end(), {re, im});
     wanted.insert(wanted.end(), {Row{both.real()}, Row{both.imag()}});
+    angle += width;
   }
   const Matrix columns = transposed(responses);
   std::ranges::copy(
