@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "dsp/window.h"
@@ -51,6 +52,14 @@ Resampler::Resampler(size_t fromHz, size_t toHz, Params params)
           static_cast<float>(sinc * kaiser(distance / halfWidth, params.kaiserBeta));
     }
   }
+}
+
+Resampler Resampler::latest(size_t fromHz, size_t toHz, Params params) {
+  thread_local std::tuple<size_t, size_t, Params> key{1, 1, {}};
+  thread_local Resampler kept(1, 1, {});
+  if (const std::tuple wanted{fromHz, toHz, params}; std::exchange(key, wanted) != wanted)
+    kept = Resampler(fromHz, toHz, params);
+  return kept;
 }
 
 inline void Resampler::advance(Position& position) const noexcept {

@@ -19,6 +19,9 @@ class Resampler {
 
   Resampler(size_t fromHz, size_t toHz, Params params);
 
+  /// A copy of this thread's last one, if that is the same, which is quicker than designing it.
+  static Resampler latest(size_t fromHz, size_t toHz, Params params);
+
   Signal operator()(ConstSamples x) const;
   /// Holds only a piece of the input at a time, and reuses `y`'s memory.
   void operator()(size_t frames, const Reader& read, Signal& y) const;

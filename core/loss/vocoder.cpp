@@ -14,15 +14,16 @@ double edgeHz(double position) {
          offsetHz;
 }
 
-double noiseRms(std::complex<double> pole) {
-  constexpr int kPoints = 2048;
-  double power = 0;
-  for (int i = 0; i < kPoints; ++i)
-    power += std::pow(
-        std::norm(RealGammatone::sectionResponse(pole, std::polar(1.0, kPi * (i + 0.5) / kPoints))),
-        4);
+/// Of the carriers, from their impulse responses, which have died away after 30 ms.
+Vec noiseRms(RealGammatone filter, double rateHz) {
+  Vec energy{};
+  for (size_t t = 0, end = framesIn(0.03, rateHz); t < end; ++t) {
+    const Vec y = filter(splat(t == 0 ? 1 : 0)).back();
+    energy += y * y;
+    if (t % 8 == 0) filter.flush();
+  }
   // Uniform noise has a power of a third.
-  return std::sqrt(power / kPoints / 3);
+  return sqrt(energy / 3.0F);
 }
 
 }  // namespace
@@ -37,8 +38,9 @@ Vocoder::Vocoder(double rateHz, std::uint32_t seed) : noise_(seed) {
     group.carrier.setPole(channel % kLanes, pole);
     group.smoothing = Biquad(BiquadDesign::firstOrderLowPass(kEnvelopeHz, rateHz));
     group.scale[channel % kLanes] =
-        static_cast<float>(Gammatone::envelopeScale(pole) / std::numbers::sqrt2 / noiseRms(pole));
+        static_cast<float>(Gammatone::envelopeScale(pole) / std::numbers::sqrt2);
   }
+  for (Group& group : groups_) group.scale /= noiseRms(group.carrier, rateHz);
 }
 
 void Vocoder::process(Samples block) noexcept {

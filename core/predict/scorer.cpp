@@ -68,11 +68,9 @@ class Prepared {
 
  private:
   /// Reuses `out`, since freeing and allocating so much would leave holes in the heap.
-  void read(const Recording& sound, size_t ear, Signal& out) {
-    if (!resampler_ || resamplerFromHz_ != sound.rateHz)
-      resampler_.emplace(sound.rateHz, rateHz_, needs_.rate.resampling);
-    resamplerFromHz_ = sound.rateHz;
-    (*resampler_)(sound.frames, sound.open(ear), out);
+  void read(const Recording& sound, size_t ear, Signal& out) const {
+    Resampler::latest(sound.rateHz, rateHz_, needs_.rate.resampling)(sound.frames, sound.open(ear),
+                                                                     out);
   }
 
   /// Two ears get one delay, which keeps the difference between them: that of the ear whose
@@ -94,8 +92,7 @@ class Prepared {
 
   const Comparison& sounds_;
   Measure::Needs needs_;
-  size_t rateHz_, resamplerFromHz_ = 0;
-  std::optional<Resampler> resampler_;
+  size_t rateHz_;
   Channels reference_, processed_;
 };
 

@@ -15,6 +15,7 @@ import { folder, wavFile } from './workbench.ts';
 /** Each ends when the meter has caught up. */
 const STEPS: Record<string, (page: Page, file: string) => Promise<unknown>> = {
   'Open the file': async (page, file) => {
+    await choose(page, 'My file');
     await page.getByLabel('Choose a sound file').setInputFiles(join(folder, file));
     await page.getByText(file).first().waitFor();
   },

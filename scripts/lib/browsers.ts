@@ -8,7 +8,8 @@ const found = (variable: string, programs: string[], onMac: string) => () =>
 
 const installedChromium = found(
   'CHROMIUM',
-  ['chromium', 'chromium-browser', 'google-chrome'],
+  // The shell has no windows to draw, so it leaves more of the processor to the tests.
+  ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'],
   'Google Chrome.app/Contents/MacOS/Google Chrome',
 );
 export const firefoxPath = found(
@@ -21,7 +22,7 @@ export const firefoxPath = found(
 const soundDevice = () => process.platform !== 'linux' || onPath('pulseaudio');
 
 export const ENGINES = {
-  Chromium: { present: installedChromium, debian: ['chromium'] },
+  Chromium: { present: installedChromium, debian: ['chromium-headless-shell'] },
   Firefox: {
     present: () => firefoxPath() && soundDevice(),
     debian: ['firefox-esr', 'pulseaudio'],
