@@ -26,8 +26,12 @@ const STEPS: Record<string, (page: Page, file: string) => Promise<unknown>> = {
     await button(page, 'Cancel').waitFor();
     await button(page, 'Cancel').waitFor({ state: 'hidden' });
   },
-  'Save as WAV': (page) =>
-    Promise.all([page.waitForEvent('download'), button(page, 'Save this sound as WAV').click()]),
+  'Save as WAV': async (page) => {
+    await button(page, 'Share').click();
+    const saving = button(page, 'Save this sound as WAV').click();
+    await Promise.all([page.waitForEvent('download'), saving]);
+    await page.keyboard.press('Escape');
+  },
   'Choose the network': (page) => select(page, 'Denoiser', 'neural'),
 };
 
