@@ -11,7 +11,7 @@ namespace {
 using Complex = std::complex<double>;
 
 /// The third section's output comes sooner than the fourth's, but is less selective.
-constexpr double kMostThirdShare = 0.6;
+constexpr double kMostThirdShare = 0.8;
 
 Complex unitDelay(double hz, double rateHz) { return std::polar(1.0, -2 * kPi * hz / rateHz); }
 

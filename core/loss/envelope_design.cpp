@@ -16,7 +16,10 @@ constexpr double kEllipticFloor = 0.0177828;
 
 constexpr double kWantedAheadSeconds = 0.004;
 /// In a section's time constants. With more, the mixture lets in too much of the other bands.
-constexpr double kMostLead = 1.6;
+constexpr double kMostLead = 1.35;
+constexpr double kLowUnderHz = 150, kLowestUnderHz = 90;
+/// The lowest band has no view ahead, and needs a quicker filter than the model's to follow thumps.
+constexpr double kCutoffErbs = 0.75, kLowestCutoffErbs = 1.3;
 
 /// The impulse response t³e⁻ᵗ, brought forward by τ, is a sum of the sections' responses with
 /// Poisson weights τᵏ/k!, where k counts back from the last. Returns the frames that this gains.
@@ -38,8 +41,14 @@ double mixSections(EnvelopeDesign& design, Complex pole, double wantedFrames) {
   return moment / weights * constantFrames;
 }
 
+/// The lowest bands see too little ahead to fit well at every rate. Slow changes count for most,
+/// being the strongest; and so does ripple at the voice's pitch, which would turn into a rumble.
+double lowBandWeight(double angle, double passed) {
+  return (1 + 4 * std::max(0.0, 1 - passed)) / (angle + 0.02);
+}
+
 /// The taps that come closest, in least squares, to the model's two passes `aheadSteps` ago.
-void fitBackwards(EnvelopeDesign& design, double aheadSteps) {
+void fitBackwards(EnvelopeDesign& design, double aheadSteps, bool isLow) {
   constexpr double kSteadyWeight = 100;
   Matrix responses, wanted;
   // The frequencies lie closest together where the filter passes most.
@@ -48,7 +57,9 @@ void fitBackwards(EnvelopeDesign& design, double aheadSteps) {
     const double width = 0.01 + angle / 20;
     const Complex delay = std::polar(1.0, -angle);
     const Complex forwards = design.forwards.response(delay);
-    Complex tap = (angle == 0 ? kSteadyWeight : 1) * std::sqrt(width) * forwards;
+    const double weight =
+        (angle == 0 ? kSteadyWeight : 1) * (isLow ? lowBandWeight(angle, std::abs(forwards)) : 1);
+    Complex tap = weight * std::sqrt(width) * forwards;
     const Complex both = tap * std::conj(forwards) * std::polar(1.0, -angle * aheadSteps);
     Row re, im;
     for (size_t age = 0; age < design.backwards.size(); ++age, tap *= delay) {
@@ -74,12 +85,13 @@ EnvelopeDesign EnvelopeDesign::of(Complex pole, double aheadFrames, const Timing
   aheadFrames +=
       mixSections(design, pole,
                   centreHz < kEarlyUnderHz ? kWantedAheadSeconds * timing.rateHz - aheadFrames : 0);
+  const double cutoffErbs = centreHz < kLowestUnderHz ? kLowestCutoffErbs : kCutoffErbs;
   design.forwards = BiquadDesign::fromAnalogue(
       {kEllipticFloor, 0, kEllipticFloor * kEllipticZero * kEllipticZero},
       {1, kEllipticPole / kEllipticQ, kEllipticPole * kEllipticPole},
-      0.75 * std::min(100.0, erbHz(centreHz)), timing.rateHz / stepFrames);
+      cutoffErbs * std::min(100.0, erbHz(centreHz)), timing.rateHz / stepFrames);
   // Averaging the rectified band down to the step rate takes one step.
-  fitBackwards(design, aheadFrames / stepFrames - 1);
+  fitBackwards(design, aheadFrames / stepFrames - 1, centreHz < kLowUnderHz);
   return design;
 }
 
