@@ -13,6 +13,8 @@ constexpr double kEnvelopeStepSeconds = 0.004;
 constexpr double kWaveformReachSeconds = 0.2;
 /// More than this adds time and no certainty.
 constexpr double kWaveformSeconds = 20;
+/// Most pairs are aligned already, and this much of them shows it.
+constexpr double kGlimpseSeconds = 0.4;
 /// Correlation coefficients that unrelated speech stays below.
 constexpr double kAlikeWaveforms = 0.12;
 constexpr double kAlikeEnvelopes = 0.6;
@@ -90,6 +92,21 @@ Signal envelopeOf(ConstSamples x, size_t step) {
   return envelope;
 }
 
+/// Whether the two match well with no lag, and clearly less at any other peak. A steady tone does
+/// not: it would match as well if it were whole periods late.
+bool plainlyAligned(ConstSamples a, ConstSamples b, size_t maxLag) {
+  constexpr double kLeastCoefficient = 0.5, kMostRivalShare = 0.9;
+  const Signal correlation = crossCorrelation(a, b, maxLag);
+  const float top = correlation[maxLag];
+  if (top <= kLeastCoefficient * std::sqrt(energy(a) * energy(b))) return false;
+  size_t from = maxLag, to = maxLag + 1;
+  while (from > 0 && correlation[from - 1] > 0 && correlation[from - 1] < correlation[from]) --from;
+  while (to < correlation.size() && correlation[to] > 0 && correlation[to] < correlation[to - 1])
+    ++to;
+  const ConstSamples all = correlation;
+  return std::max(peak(all.first(from)), peak(all.subspan(to))) < kMostRivalShare * top;
+}
+
 }  // namespace
 
 double correlationAt(ConstSamples a, ConstSamples b, std::ptrdiff_t lag) {
@@ -151,22 +168,29 @@ std::ptrdiff_t envelopeLag(ConstSamples a, ConstSamples b, size_t maxLag) {
 std::ptrdiff_t findDelay(ConstSamples reference, ConstSamples processed, double rateHz) {
   const size_t step = framesIn(kEnvelopeStepSeconds, rateHz);
   Signal a = envelopeOf(reference, step);
-  Signal b = envelopeOf(processed, step);
-  if (a.empty() || b.empty()) return 0;
+  if (a.empty() || processed.size() < step) return 0;
   const auto loudest = static_cast<size_t>(std::ranges::max_element(a) - a.begin()) * step;
+  const size_t reach = framesIn(kWaveformReachSeconds, rateHz);
+  const auto aroundLoudest = [&](ConstSamples x, double seconds, std::ptrdiff_t lag = 0) {
+    const size_t frames = std::min(reference.size(), framesIn(seconds, rateHz));
+    const size_t at = std::min(loudest - std::min(loudest, frames / 2), reference.size() - frames);
+    return excerpt(x, static_cast<std::ptrdiff_t>(at) + lag, frames);
+  };
+  if (plainlyAligned(aroundLoudest(reference, kGlimpseSeconds),
+                     aroundLoudest(processed, kGlimpseSeconds), reach))
+    return 0;
+
+  Signal b = envelopeOf(processed, step);
   removeMean(a);
   removeMean(b);
   Match envelopes = bestMatch(a, b, std::max(a.size(), b.size()), false);
   envelopes.lag *= static_cast<std::ptrdiff_t>(step);
 
-  const size_t frames = std::min(reference.size(), framesIn(kWaveformSeconds, rateHz));
-  const size_t start = std::min(loudest - std::min(loudest, frames / 2), reference.size() - frames);
-  const size_t reach = framesIn(kWaveformReachSeconds, rateHz);
-  Signal part = excerpt(reference, static_cast<std::ptrdiff_t>(start), frames);
+  Signal part = aroundLoudest(reference, kWaveformSeconds);
   removeMean(part);
   const auto matchNear = [&](std::ptrdiff_t lag) {
-    const Signal other = excerpt(processed, static_cast<std::ptrdiff_t>(start) + lag, frames);
-    const Match match = bestMatch(part, other, reach, true);
+    const Match match =
+        bestMatch(part, aroundLoudest(processed, kWaveformSeconds, lag), reach, true);
     return Match{lag + match.lag, match.coefficient};
   };
 

@@ -17,6 +17,17 @@ TEST(FindDelay, FindsLargeAndNegativeDelaysEvenInvertedOrInNoise) {
   }
 }
 
+TEST(FindDelay, ALoudToneThatIsWholePeriodsLateDoesNotHideTheDelay) {
+  Signal x = tone(1000, 75, 2, 16000);
+  // It swells a little, so that its middle is the loudest moment.
+  scaleAlong(Samples(x).first(16000), 0.9F, 1);
+  scaleAlong(Samples(x).last(16000), 1, 0.9F);
+  const Signal words = speech(65, 4, 16000);
+  x.insert(x.end(), words.begin(), words.end());
+  for (const std::ptrdiff_t delay : {0, 16, 160, -1600})
+    EXPECT_EQ(findDelay(x, excerpt(x, -delay, x.size()), 16000), delay);
+}
+
 TEST(FindDelay, EnvelopesDecideWhenTheWaveformIsLost) {
   const Signal x = speech(65, 6, 16000);
   Signal y = noise(94, 6, 16000);
