@@ -17,6 +17,7 @@ struct ComplexVec {
 };
 
 inline ComplexVec operator+(ComplexVec a, ComplexVec b) { return {a.re + b.re, a.im + b.im}; }
+inline ComplexVec operator+(ComplexVec z, Vec x) { return {z.re + x, z.im}; }
 inline ComplexVec operator*(Vec gain, ComplexVec z) { return {gain * z.re, gain * z.im}; }
 inline ComplexVec operator*(ComplexVec a, ComplexVec b) {
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};

@@ -27,9 +27,9 @@ class Gammatone {
   void setPole(size_t lane, std::complex<double> pole) noexcept { pole_.set(lane, pole); }
 
   /// Feeds a sample to the cascade, and gives 1 / (1 − pz⁻¹)⁴.
-  Output analytic(Vec x) noexcept {
-    sections_[0] = pole_ * sections_[0];
-    sections_[0].re += x;
+  template <typename Sample>
+  Output analytic(Sample x) noexcept {
+    sections_[0] = pole_ * sections_[0] + x;
     for (size_t i = 1; i < sections_.size(); ++i)
       sections_[i] = pole_ * sections_[i] + sections_[i - 1];
     return sections_.back();

@@ -16,18 +16,33 @@ constexpr auto kSearchSamples = static_cast<std::ptrdiff_t>(kSearchStep * kEnvel
 /// In radians a sample at `kEarRateHz`.
 double carrierOf(size_t band) { return 2 * kPi * earBandCentreHz(band) / kEarRateHz; }
 
-/// Fills the gaps with zeros.
-void delayLanes(Envelopes& bands, const LaneDelays& delays, Envelopes& scratch) {
-  const auto [least, most] = std::ranges::minmax(delays);
-  const std::ptrdiff_t before = std::max<std::ptrdiff_t>(most, 0);
-  scratch.assign(static_cast<size_t>(before), Vec{});
-  scratch.insert(scratch.end(), bands.begin(), bands.end());
-  scratch.resize(scratch.size() + static_cast<size_t>(std::max<std::ptrdiff_t>(-least, 0)));
-  const Vec* origin = scratch.data() + before;
-  const auto [a, b, c, d] =
-      std::array{origin - delays[0], origin - delays[1], origin - delays[2], origin - delays[3]};
-  Vec* out = bands.data();
-  for (size_t t = 0, n = bands.size(); t < n; ++t) out[t] = Vec{a[t][0], b[t][1], c[t][2], d[t][3]};
+/// Each lane takes the sample `offsets` on from its own, or zero past the end. `bands` may run
+/// backwards.
+template <typename Iterator>
+void advanceLanes(Iterator bands, std::ptrdiff_t count, const LaneDelays& offsets) {
+  const std::ptrdiff_t most = std::ranges::max(offsets);
+  if (most == 0) return;
+  const auto [a, b, c, d] = offsets;
+  std::ptrdiff_t t = 0;
+#pragma GCC unroll 4
+  for (; t + most < count; ++t) {
+    const Vec low = __builtin_shufflevector(bands[t + a], bands[t + b], 0, 5, 2, 7);
+    const Vec high = __builtin_shufflevector(bands[t + c], bands[t + d], 0, 5, 2, 7);
+    bands[t] = __builtin_shufflevector(low, high, 0, 1, 6, 7);
+  }
+  for (; t < count; ++t) {
+    for (size_t lane = 0; lane < kLanes; ++lane)
+      bands[t][lane] = t + offsets[lane] < count ? bands[t + offsets[lane]][lane] : 0;
+  }
+}
+
+/// In place, and fills the gaps with zeros.
+void delayLanes(Envelopes& bands, const LaneDelays& delays) {
+  LaneDelays later{}, sooner{};
+  for (size_t lane = 0; lane < kLanes; ++lane)
+    (delays[lane] > 0 ? later : sooner)[lane] = std::abs(delays[lane]);
+  advanceLanes(bands.rbegin(), std::ssize(bands), later);
+  advanceLanes(bands.begin(), std::ssize(bands), sooner);
 }
 
 std::array<Signal, kLanes> lanesOf(const Envelopes& bands) {
@@ -127,11 +142,10 @@ LaneDelays matchEnvelopes(const HeardBands& bands) {
 }  // namespace
 
 void alignBands(HeardBands& bands, const LaneDelays& wait) {
-  Envelopes scratch;
   const auto shift = [&](Envelopes BandResponse::* part, LaneDelays lags) {
     std::ranges::transform(wait, lags, lags.begin(), std::minus{});
-    delayLanes(bands.reference.*part, wait, scratch);
-    delayLanes(bands.processed.*part, lags, scratch);
+    delayLanes(bands.reference.*part, wait);
+    delayLanes(bands.processed.*part, lags);
   };
   shift(&BandResponse::db, matchEnvelopes(bands));
   if (bands.reference.re.empty()) return;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dsp/biquad.h"
-#include "dsp/gammatone.h"
+#include "dsp/thinned_gammatone.h"
 #include "listener/level.h"
 
 namespace earshot {
@@ -21,8 +21,9 @@ Vec gather(const HairCells* cells, Value value) {
   return result;
 }
 
-Vec toDbSpl(Vec pascals) {
-  return kDbPerOctave * log2(pascals + 1e-20F) + static_cast<float>(kPascalDbSpl);
+/// `x` is in pascals to the power `exponent`.
+Vec toDbSpl(Vec x, float exponent = 1) {
+  return kDbPerOctave / exponent * log2(x + 1e-20F) + static_cast<float>(kPascalDbSpl);
 }
 
 double widestBandwidth(size_t band) { return hairCells(band, 100).bandwidth; }
@@ -35,20 +36,18 @@ std::complex<double> poleOf(size_t band, double bandwidth) {
 /// Calls `take(index, analytic signal)` for each envelope sample of four bands.
 template <typename Bandwidth, typename Take>
 void filterBands(ConstSamples x, size_t firstBand, Bandwidth bandwidthOf, Take take) {
-  Gammatone filter;
-  Vec scale{};
-  for (size_t lane = 0; lane < kLanes; ++lane) {
-    const auto pole = poleOf(firstBand + lane, bandwidthOf(firstBand + lane));
-    filter.setPole(lane, pole);
-    scale[lane] = static_cast<float>(Gammatone::envelopeScale(pole));
-  }
+  static_assert(ThinnedGammatone::kStep == kEnvelopeStep);
+  constexpr size_t kHistory = ThinnedGammatone::kTaps - kEnvelopeStep;
+  ThinnedGammatone filter;
+  for (size_t lane = 0; lane < kLanes; ++lane)
+    filter.setPole(lane, poleOf(firstBand + lane, bandwidthOf(firstBand + lane)));
+  const Signal opening =
+      excerpt(x, -std::ptrdiff_t{kHistory}, kHistory + kFlushEvery * kEnvelopeStep);
   const size_t count = x.size() / kEnvelopeStep;
   for (size_t start = 0; start < count; start += kFlushEvery) {
-    for (size_t i = start; i < std::min(start + kFlushEvery, count); ++i) {
-#pragma GCC unroll 3
-      for (size_t t = 0; t < kEnvelopeStep; ++t) filter.analytic(splat(x[i * kEnvelopeStep + t]));
-      take(i, scale * filter.withZeros());
-    }
+    const float* run = start == 0 ? opening.data() : &x[start * kEnvelopeStep - kHistory];
+    for (size_t i = start; i < std::min(start + kFlushEvery, count); ++i, run += kEnvelopeStep)
+      take(i, filter(run));
     filter.flush();
   }
 }
@@ -108,11 +107,11 @@ Cochlea::Cochlea(const Audiogram& audiogram, size_t samples) : samples_(samples)
 
 void Cochlea::control(ConstSamples x, size_t firstBand, Envelopes& out) {
   filterBands(x, firstBand, widestBandwidth,
-              [envelope = out.data()](size_t i, ComplexVec z) { envelope[i] = abs(z); });
+              [power = out.data()](size_t i, ComplexVec z) { power[i] = norm(z); });
 }
 
 void Cochlea::measureControl(const Envelopes& control, size_t firstBand, Counted counted) {
-  addEnergy(&controlEnergy_[firstBand], counted, [&](size_t i) { return control[i] * control[i]; });
+  addEnergy(&controlEnergy_[firstBand], counted, [&](size_t i) { return control[i]; });
 }
 
 double Cochlea::dbSplOf(double energy) const {
@@ -127,8 +126,9 @@ double Cochlea::bandwidth(size_t band) const {
 void Cochlea::compress(ConstSamples x, size_t firstBand, Counted counted, BandResponse& bands) {
   const CompressionLaw gainDb(&cells_[firstBand]);
   Biquad smoothing(BiquadDesign::firstOrderLowPass(800, kEnvelopeRateHz));
-  for (Vec& control : bands.db)
-    control = smoothing(exp2(gainDb(toDbSpl(control)) * (1 / kDbPerOctave)));
+  // Two short loops are quicker than one long one, which runs out of registers.
+  for (Vec& control : bands.db) control = gainDb(toDbSpl(control, 2)) * (1 / kDbPerOctave);
+  for (Vec& octaves : bands.db) octaves = smoothing(exp2(octaves));
 
   const auto widthOf = [this](size_t band) { return bandwidth(band); };
   Vec* gain = bands.db.data();

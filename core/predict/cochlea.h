@@ -18,7 +18,7 @@ class Cochlea {
   /// `samples` is the whole envelope's length.
   Cochlea(const Audiogram& audiogram, size_t samples);
 
-  /// The envelopes of the widest filters, which control the rest.
+  /// The squared envelopes of the widest filters, which control the rest.
   static void control(ConstSamples x, size_t firstBand, Envelopes& out);
   void measureControl(const Envelopes& control, size_t firstBand, Counted counted);
 

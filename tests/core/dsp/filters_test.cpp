@@ -5,6 +5,7 @@
 #include "dsp/minimum_phase.h"
 #include "dsp/real_gammatone.h"
 #include "dsp/resampler.h"
+#include "dsp/thinned_gammatone.h"
 #include "support/sounds.h"
 
 namespace earshot {
@@ -42,6 +43,27 @@ TEST(RealGammatone, EqualsFourComplexPolesThatPassOnTheirRealParts) {
       exact.insert(exact.end(), {static_cast<float>(y), static_cast<float>(sections[3].imag())});
     }
     EXPECT_LT(largestDifference(ours, exact), 0.01 * peak(exact)) << pole;
+  }
+}
+
+TEST(ThinnedGammatone, GivesEveryThirdSampleOfTheWholeFilter) {
+  constexpr size_t kStep = ThinnedGammatone::kStep, kTaps = ThinnedGammatone::kTaps;
+  const Signal x = noise(94, 0.1, 24000);
+  const Signal padded = excerpt(x, std::ptrdiff_t{kStep} - std::ptrdiff_t{kTaps}, x.size() + kTaps);
+  for (const auto pole : {std::polar(0.991, 0.021), std::polar(0.9, 0.5), std::polar(0.4, 2.1)}) {
+    Gammatone whole;
+    ThinnedGammatone thinned;
+    whole.setPole(0, pole);
+    thinned.setPole(0, pole);
+    Signal ours, exact;
+    for (size_t t = 0; t + kStep <= x.size(); t += kStep) {
+      for (size_t i = 0; i < kStep; ++i) whole.analytic(splat(x[t + i]));
+      const ComplexVec a = thinned(&padded[t]), b = whole.withZeros();
+      ours.insert(ours.end(), {a.re[0], a.im[0]});
+      exact.insert(exact.end(), {b.re[0], b.im[0]});
+    }
+    scale(exact, Gammatone::envelopeScale(pole));
+    EXPECT_LT(largestDifference(ours, exact), 1e-4 * peak(exact)) << pole;
   }
 }
 
