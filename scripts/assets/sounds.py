@@ -26,6 +26,21 @@ def unit(x: Sound) -> Sound:
     return np.asarray(x / np.std(x))
 
 
+def sign_as_lame(path: Path) -> None:
+    """Firefox and WebKit trim the encoder's delay and padding only if the tag has its name."""
+    data = bytearray(path.read_bytes())
+    tag = data.index(b"Lavf lame")
+    data[tag : tag + 9] = b"LAME3.100"
+    # The tag ends with a CRC-16 of all that comes before.
+    crc = 0
+    for byte in data[: tag + 34]:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0xA001 if crc & 1 else 0)
+    data[tag + 34 : tag + 36] = crc.to_bytes(2)
+    path.write_bytes(data)
+
+
 def write(name: str, x: Sound, rate: int, kbps: int) -> None:
     """MP3, because every browser decodes it. Earshot sets the level when it loads a sound."""
     command = f"ffmpeg -v error -y -f f64le -ar {rate} -i - -b:a {kbps}k -bitexact -id3v2_version 0"
@@ -34,6 +49,7 @@ def write(name: str, x: Sound, rate: int, kbps: int) -> None:
         input=(0.7 * x / np.abs(x).max()).tobytes(),
         check=True,
     )
+    sign_as_lame(OUT / f"{name}.mp3")
 
 
 def decode(data: bytes, start: float = 0, seconds: float = 60) -> Sound:

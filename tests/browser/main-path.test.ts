@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { type EngineName, ENGINES, whyMissing } from '../../scripts/lib/browsers.ts';
+import { readAudio } from '../../web/node/audio/file.ts';
 import { bandsDb, left, levelDb } from '../web/support.ts';
 import { openTab, type Tab } from './engines.ts';
 import { RECORDER } from './recorder.ts';
@@ -49,6 +50,14 @@ for (const name of Object.keys(ENGINES) as EngineName[]) {
       const tab = await openTab(name, t);
       await tab.goto(server.url);
       await until(tab, '!!document.querySelector(".play")');
+      // Each engine has its own rule for trimming MP3. Loops of other lengths would line up
+      // differently, which moves the meter by several points and the captions by 50 ms.
+      const cafe = await readAudio('web/sounds/cafe.mp3');
+      const decodedFrames = await tab.evaluate(`fetch('sounds/cafe.mp3')
+        .then((response) => response.arrayBuffer())
+        .then((bytes) => new OfflineAudioContext(1, 1, ${cafe.rateHz}).decodeAudioData(bytes))
+        .then(({ length }) => length)`);
+      assert.equal(decodedFrames, left(cafe).length);
       await run(tab, WATCH_ERRORS + RECORDER);
       await tab.click('.play');
       const [startDb, laterDb] = await fadeInDb(tab);
