@@ -1,7 +1,7 @@
 // Finds the recogniser's files: in the user's folder, in the cache, or with permission at the hub.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, openAsBlob } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { createReadStream, existsSync, openAsBlob, type ReadStream } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../formats/input-error.ts';
@@ -20,7 +20,7 @@ import {
 import { Recogniser } from '../runtime/recognition/recogniser.ts';
 import { readShipped } from './assets.ts';
 import { refusal, regularFile } from './files.ts';
-import { writeWhole } from './replace-file.ts';
+import { replaceFile } from './replace-file.ts';
 import { loadOnnxRuntime } from './onnx-runtime.ts';
 
 export interface RecogniserOptions {
@@ -42,20 +42,21 @@ function hubAddress(): string {
 }
 
 /** A piece at a time, so that the weights are in memory no more often than they must be. */
-async function faultIn(path: string, file: HubFile): Promise<string | undefined> {
-  const { size } = await regularFile(path);
+function faultIn(open: () => ReadStream, size: number, file: HubFile): Promise<string | undefined> {
   return faultOf(file, size, async () => {
     const hash = createHash('sha256');
-    for await (const piece of createReadStream(path)) hash.update(piece as Buffer);
+    for await (const piece of open()) hash.update(piece as Buffer);
     return hash.digest('hex');
   });
 }
 
 async function check(folder: string, model: Model, file: HubFile): Promise<void> {
   const path = join(folder, file.name);
-  const fault = await faultIn(path, file).catch((error: unknown) => {
-    throw refusal(`read ${path}`, error);
-  });
+  const fault = await regularFile(path)
+    .then(({ size }) => faultIn(() => createReadStream(path), size, file))
+    .catch((error: unknown) => {
+      throw refusal(`read ${path}`, error);
+    });
   const advice = folder === cacheOf(model) ? ' --allow-download replaces it.' : '';
   if (fault) throw new InputError(wrongFile(model, path, fault) + advice);
 }
@@ -66,13 +67,19 @@ async function fetchInto(folder: string, model: Model, file: HubFile): Promise<v
     throw refusal(`make ${folder}`, error);
   });
   let [received, shownTenths] = [0, 0];
-  const { whole } = await download(hub, model, file, (bytes) => {
+  const progress = (bytes: number) => {
     const tenths = Math.floor((10 * (received += bytes)) / file.bytes);
     if (tenths > shownTenths && file === model.weights)
       console.error(`Downloading ${model.repository} from ${new URL(hub).host}: ${10 * tenths}%`);
     shownTenths = tenths;
-  });
-  await writeWhole(join(folder, file.name), [whole]);
+  };
+  await download(hub, model, file, progress, (content) =>
+    replaceFile(join(folder, file.name), async (written) => {
+      await writeFile(written, content);
+      const fault = await faultIn(() => written.createReadStream({ start: 0 }), received, file);
+      if (fault) throw new InputError(wrongFile(model, file.name, fault));
+    }),
+  );
 }
 
 /** The folder that has the files. Only the cache is ever downloaded into. */

@@ -55,6 +55,6 @@ export async function replaceFile<Result>(
   }
 }
 
-export function writeWhole(path: string, content: string | Iterable<Uint8Array>): Promise<void> {
+export function writeWhole(path: string, content: string): Promise<void> {
   return replaceFile(path, (file) => writeFile(file, content));
 }

@@ -1,19 +1,20 @@
 // Fetches the recogniser's files from the hub, once the user has agreed.
 import { InputError } from '../../formats/input-error.ts';
-import { type HubFile, type Model, openChecked, type Opened } from './model.ts';
+import type { HubFile, Model } from './model.ts';
 
 const MOST_SILENCE_MS = 60_000;
 
 export const urlOf = (hub: string, model: Model, file: HubFile): string =>
   `${hub}/${model.repository}/resolve/${model.revision}/${file.name}`;
 
-/** The whole file, checked. `progress` gets the size of each part as it comes. */
-export async function download(
+/** `progress` gets the size of each part as it comes, and `keep` checks and stores the whole. */
+export async function download<Kept>(
   hub: string,
   model: Model,
   file: HubFile,
   progress: (bytes: number) => void,
-): Promise<Opened> {
+  keep: (content: ReadableStream<Uint8Array>) => Promise<Kept>,
+): Promise<Kept> {
   const stop = new AbortController();
   const watch = () =>
     setTimeout(() => stop.abort(new Error('nothing came for a minute')), MOST_SILENCE_MS);
@@ -24,7 +25,8 @@ export async function download(
       credentials: 'omit',
       referrerPolicy: 'no-referrer',
     });
-    if (!response.ok) throw new Error(`it answered with status ${response.status}`);
+    if (!response.ok || !response.body)
+      throw new Error(`it answered with status ${response.status}`);
     let received = 0;
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform(part, next) {
@@ -36,12 +38,13 @@ export async function download(
         next.enqueue(part);
       },
     });
-    const content = await new Response(response.body?.pipeThrough(counter)).blob();
-    return await openChecked(model, file, content);
+    return await keep(response.body.pipeThrough(counter));
   } catch (error) {
     // The Fetch standard has every network error be a TypeError, with no useful message.
     const cause = (stop.signal.aborted ? stop.signal.reason : error) as Error;
-    const why = cause instanceof TypeError ? 'the connection failed' : cause.message;
+    const why = [cause, cause.cause].some((one) => one instanceof TypeError)
+      ? 'the connection failed'
+      : cause.message;
     throw new InputError(
       `The recogniser could not be downloaded from ${new URL(hub).host}: ${why.replace(/\.$/, '')}.`,
       { cause },

@@ -50,7 +50,9 @@ async function fromStore(file: HubFile) {
 }
 
 async function fromHub(file: HubFile, progress: (bytes: number) => void) {
-  const { whole, kept } = await download(HUB, model, file, progress);
+  const { whole, kept } = await download(HUB, model, file, progress, async (content) =>
+    openChecked(model, file, await new Response(content).blob()),
+  );
   await store(model, file, kept);
   return { whole, kept: (await stored(model, file)) ?? kept };
 }
