@@ -1,11 +1,9 @@
 #include "predict/haspi.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "dsp/window.h"
 #include "predict/cepstra.h"
-#include "predict/haspi_network.h"
 
 namespace earshot {
 namespace {
@@ -39,8 +37,7 @@ double modulationCorrelation(const Cepstra& cepstra, size_t band) {
     const Signal x = filtered(cepstra.reference[n], taps);
     const Signal y = filtered(cepstra.processed[n], taps);
     const double jitter = kJitterPower * energy(taps) * static_cast<double>(x.size());
-    const double product = std::inner_product(x.begin(), x.end(), y.begin(), 0.0);
-    total += std::abs(product) / std::sqrt((energy(x) + jitter) * (energy(y) + jitter));
+    total += std::abs(product(x, y)) / std::sqrt((energy(x) + jitter) * (energy(y) + jitter));
   }
   return total / kCepstralCoefficients;
 }
@@ -59,8 +56,8 @@ Signal modulationFilter(size_t band, double frameHz) {
   return taps;
 }
 
-std::optional<double> haspi(ConstSamples reference, ConstSamples processed,
-                            const Audiogram& audiogram) {
+std::optional<HaspiCorrelations> haspiCorrelations(ConstSamples reference, ConstSamples processed,
+                                                   const Audiogram& audiogram) {
   const EarModel ear(reference, processed, audiogram, {});
   if (ear.samples() < kLeastFrames * kFrameStep) return std::nullopt;
   // The 320 Hz low-pass filter: a Hann window 53 samples wide at 24 kHz.
@@ -70,10 +67,16 @@ std::optional<double> haspi(ConstSamples reference, ConstSamples processed,
   ear.run(std::bind_front(&Cepstra::add, &cepstra));
   if (cepstra.keepAudible() < kLeastFrames) return std::nullopt;
 
-  std::array<double, kModulationBands> correlations{};
+  HaspiCorrelations correlations{};
   for (size_t band = 0; band < kModulationBands; ++band)
     correlations[band] = modulationCorrelation(cepstra, band);
-  return haspiNetwork(correlations);
+  return correlations;
+}
+
+std::optional<double> haspi(ConstSamples reference, ConstSamples processed,
+                            const Audiogram& audiogram) {
+  const auto correlations = haspiCorrelations(reference, processed, audiogram);
+  return correlations ? std::optional(haspiNetwork(*correlations)) : std::nullopt;
 }
 
 }  // namespace earshot

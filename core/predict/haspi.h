@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "predict/ear_model.h"
+#include "predict/haspi_network.h"
 
 namespace earshot {
 
@@ -17,5 +18,9 @@ Signal modulationFilter(size_t band, double frameHz);
 /// no result when a normal ear hears under a quarter of a second of the reference.
 std::optional<double> haspi(ConstSamples reference, ConstSamples processed,
                             const Audiogram& audiogram);
+
+/// What `haspi` gives to its networks.
+std::optional<HaspiCorrelations> haspiCorrelations(ConstSamples reference, ConstSamples processed,
+                                                   const Audiogram& audiogram);
 
 }  // namespace earshot

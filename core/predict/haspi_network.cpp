@@ -128,7 +128,7 @@ double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 
 }  // namespace
 
-double haspiNetwork(const std::array<double, kModulationBands>& correlations) {
+double haspiNetwork(const HaspiCorrelations& correlations) {
   double total = 0;
   for (const Network& network : kNetworks) {
     double drive = network.bias;

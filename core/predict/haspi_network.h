@@ -8,6 +8,9 @@ namespace earshot {
 
 inline constexpr std::size_t kModulationBands = 10;
 
-double haspiNetwork(const std::array<double, kModulationBands>& correlations);
+/// In each band of modulation, the cepstra's mean correlation.
+using HaspiCorrelations = std::array<double, kModulationBands>;
+
+double haspiNetwork(const HaspiCorrelations& correlations);
 
 }  // namespace earshot

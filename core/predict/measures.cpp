@@ -46,6 +46,15 @@ Values withEar(Ears ears) {
   return valuesOf(kMeasure(ears[0].reference, ears[0].processed, *ears[0].audiogram));
 }
 
+/// The correlations follow the index without names: they are for training predictors.
+Values haspiOf(Ears ears) {
+  const auto& [reference, processed, rateHz, audiogram] = ears[0];
+  const auto correlations = haspiCorrelations(reference, processed, *audiogram);
+  Values values = valuesOf(correlations);
+  if (correlations) values.insert(values.begin(), haspiNetwork(*correlations));
+  return values;
+}
+
 Values mbstoiOf(Ears ears) {
   const EarSounds &left = ears.front(), &right = ears.back();
   return valuesOf(mbstoi({left.reference, right.reference}, {left.processed, right.processed}));
@@ -86,7 +95,7 @@ constexpr Measure distance(std::string_view name, Measure::Rate rate, Values (*c
 }
 
 constexpr std::array kMeasures{
-    Measure{"haspi", kIntelligibility, kKates, withEar<haspi>},
+    Measure{"haspi", kIntelligibility, kKates, haspiOf},
     Measure{"haspi-v1", kIntelligibility, kKates, withEar<haspiVersion1>},
     Measure{"sii", kIntelligibility, kKates, siiOf},
     Measure{"stoi", kIntelligibility, {fixed(kStoiRateHz)}, ofPair<stoi>},

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from .envelope_network import learn_envelopes
 from .examples import Learner
@@ -38,9 +39,9 @@ class Configuration:
                 f"or write HEAD:FEATURE,FEATURE with a head from {', '.join(HEADS)}."
             )
 
-    def learner(self, remixer: Callable[[], Remixer]) -> Learner:
+    def learner(self, remixer: Callable[[], Remixer], work: Path) -> Learner:
         learners = [
-            partial(learn_envelopes, remixer()) if head == "envelope" else HEADS[head](names)
+            partial(learn_envelopes, remixer(), work) if head == "envelope" else HEADS[head](names)
             for head, names in self.parts
         ]
         return learners[0] if len(learners) == 1 else stacked(learners)

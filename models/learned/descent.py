@@ -3,13 +3,15 @@
 import copy
 import math
 import time
-from typing import TypeVar
+from pathlib import Path
+from typing import TypeVar, cast
 
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
 
 from ..training.loop import optimisers
-from .examples import Examples, batch_of, predictions, rmse, words_of
+from .examples import Example, Examples, Features, batch_of, predictions, rmse, words_of
 
 LEAST_STEPS = 150
 
@@ -20,42 +22,67 @@ class Network(nn.Module):
     epochs = 12
     batch = 48
     rate = 3e-3
+    # Processes that prepare lessons meanwhile.
+    workers = 0
 
     def __init__(self, names: list[str]) -> None:
         super().__init__()
         self.names = names
 
-    def loss(self, examples: Examples) -> Tensor:
-        return words_loss(self(batch_of(examples, self.names))["logit"], examples)
+    def lesson(self, examples: Examples) -> Features:
+        """The features, and whatever `loss` compares with."""
+        return batch_of(examples, self.names) | {"shares": words_of(examples) / 100}
 
-
-def words_loss(logits: Tensor, examples: Examples) -> Tensor:
-    """Cross-entropy has the same best answer as squared error, and does not stall near 0 or 100."""
-    return nn.functional.binary_cross_entropy_with_logits(logits, words_of(examples) / 100)
+    def loss(self, lesson: Features) -> Tensor:
+        """Cross-entropy has squared error's best answer, and does not stall near 0 or 100."""
+        logits = self({name: lesson[name] for name in self.names})["logit"]
+        return nn.functional.binary_cross_entropy_with_logits(logits, lesson["shares"])
 
 
 Kind = TypeVar("Kind", bound=Network)
 
 
-def descend(network: Kind, training: Examples, validation: Examples) -> Kind:
-    """Keeps the epoch that does best on `validation`."""
+def descend(
+    network: Kind, training: Examples, validation: Examples, checkpoint: Path | None = None
+) -> Kind:
+    """Keeps the epoch that does best on `validation`. It resumes from `checkpoint`'s last one."""
     parts = optimisers(network)
     batches = math.ceil(len(training) / network.batch)
     epochs = max(network.epochs, math.ceil(LEAST_STEPS / batches))
-    best, kept, reported = math.inf, network, time.process_time()
-    for epoch in range(epochs):
-        for i, batch in enumerate(torch.randperm(len(training)).tensor_split(batches)):
+    first, best, kept = 0, math.inf, copy.deepcopy(network.state_dict())
+    if checkpoint and checkpoint.exists():
+        first, best, kept, states, random_state = torch.load(checkpoint)
+        for part, state in zip([network, *parts], states, strict=True):
+            part.load_state_dict(state)
+        torch.set_rng_state(random_state)
+    lessons = DataLoader(
+        cast(Dataset[Example], training),
+        network.batch,
+        shuffle=True,
+        drop_last=len(training) > 10 * network.batch,
+        collate_fn=network.lesson,
+        num_workers=network.workers,
+    )
+    reported = time.monotonic()
+    for epoch in range(first, epochs):
+        for i, lesson in enumerate(lessons):
             network.train().zero_grad()
-            torch.autograd.backward(network.loss([training[j] for j in batch.tolist()]))
+            torch.autograd.backward(network.loss(lesson))
             nn.utils.clip_grad_norm_(network.parameters(), 2, error_if_nonfinite=True)
-            done = (epoch + (i + 1) / batches) / epochs
+            done = (epoch + (i + 1) / len(lessons)) / epochs
             for optimiser in parts:
                 optimiser.param_groups[0]["lr"] = network.rate * min(30 * done, 1.01 - done)
                 optimiser.step()
         error = rmse(predictions(network, validation), validation)
         if error < best:
-            best, kept = error, copy.deepcopy(network)
-        if time.process_time() > reported + 10:
-            reported = time.process_time()
+            best, kept = error, copy.deepcopy(network.state_dict())
+        if checkpoint:
+            states = [part.state_dict() for part in [network, *parts]]
+            unfinished = checkpoint.with_suffix(".new")
+            torch.save((epoch + 1, best, kept, states, torch.get_rng_state()), unfinished)
+            unfinished.replace(checkpoint)
+        if time.monotonic() > reported + 10:
+            reported = time.monotonic()
             print(f"epoch {epoch + 1}/{epochs}  validation RMSE {error:.2f}", flush=True)
-    return kept
+    network.load_state_dict(kept)
+    return network

@@ -1,13 +1,21 @@
 """Labelled examples, and batches of them."""
 
 from collections.abc import Callable, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import torch
 from torch import Tensor, nn
 
 # Each is [batch, ears, rows, columns].
 Features = dict[str, Tensor]
+
+
+class HaspiScore(TypedDict):
+    """As in web/runtime/score.ts."""
+
+    value: float
+    correlations: list[float]
+    audibleShare: float
 
 
 class Example(TypedDict):
@@ -21,6 +29,8 @@ class Example(TypedDict):
     seconds: float
     # Other measures' values, to compare with.
     measures: dict[str, float]
+    # What a model's label was made from: see stage.ts.
+    parts: NotRequired[list[HaspiScore | None]]
 
 
 Examples = Sequence[Example]

@@ -69,8 +69,8 @@ async function answer(request: Request): Promise<object[]> {
     return Promise.all(request.parts.map((one) => describe(part(core, one), request)));
   const hasSpeech = request.staging.speech.some(Boolean);
   const examples = [];
-  for await (const [clip, words] of stage(core, request.staging))
-    examples.push({ ...(await describe(clip, request)), words, has_speech: hasSpeech });
+  for await (const [clip, label] of stage(core, request.staging))
+    examples.push({ ...(await describe(clip, request)), ...label, has_speech: hasSpeech });
   return examples;
 }
 

@@ -25,3 +25,20 @@ class DilatedBlock(nn.Module):
 
 def attend(x: Tensor, scores: Tensor) -> Tensor:
     return (scores.softmax(1) * x).sum(1)
+
+
+class AttentionBlock(nn.Module):
+    """Each row draws on the rows that are like it, wherever they are: a noise tends to repeat."""
+
+    HEADS = 4
+
+    def __init__(self, width: int, inner: int) -> None:
+        super().__init__()
+        self.split = nn.Linear(width, 3 * inner)
+        self.mix = nn.Linear(inner, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = self.split(functional.layer_norm(x, [self.split.in_features]))
+        y = y.reshape(x.shape[0], -1, 3, self.HEADS, self.mix.in_features // self.HEADS)
+        drawn = functional.scaled_dot_product_attention(*y.permute(2, 0, 3, 1, 4).unbind())
+        return x + self.mix(drawn.transpose(1, 2).flatten(2))

@@ -141,7 +141,7 @@ def parts(rng: Generator, corpus: Corpus, count: int, *, speech: bool) -> list[J
             return utterance(rng, corpus, FRAMES)
         return tone(rng, FRAMES) if rng.random() < 0.02 else corpus.noise(rng, FRAMES)
 
-    in_room = 0.6 if speech else 0.15
+    in_room = 0.65 if speech else 0.4
     return [
         {"sound": sound(), "room": room(rng) if rng.random() < in_room else None}
         for _ in range(count)

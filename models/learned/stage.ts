@@ -10,7 +10,7 @@ import { type Clip, CLIP_RATE_HZ as rateHz } from '../../web/runtime/learned/cli
 import { withCeilings } from '../../web/runtime/predictor.ts';
 import { Recent } from '../../web/runtime/recent.ts';
 import { render } from '../../web/runtime/render.ts';
-import { haspiOfEars, wordsOf } from '../../web/runtime/score.ts';
+import { haspiOfEars, type HaspiScore, wordsOf } from '../../web/runtime/score.ts';
 import { prescribe, presetNamed } from '../../web/runtime/tables.ts';
 
 interface Scene {
@@ -39,6 +39,12 @@ export interface Staging {
 }
 
 export type Part = Pick<Scene, 'room'> & { sound: Samples };
+
+interface Label {
+  words: number;
+  /** The first ear's scores here and for the talker alone, and a typical ear's score here. */
+  parts: (HaspiScore | undefined)[];
+}
 
 const denoisers = new Recent<Denoiser | undefined>(4);
 const audio = (channels: Samples[]): Audio => ({ channels, rateHz });
@@ -80,7 +86,7 @@ async function mix(core: Core, { speech, levelDbSpl, ears }: Staging, scene: Sce
 }
 
 /** Every scene for the first hearing, then for the next. The ears' labels are without unmasking. */
-export async function* stage(core: Core, staging: Staging): AsyncGenerator<[Clip, words: number]> {
+export async function* stage(core: Core, staging: Staging): AsyncGenerator<[Clip, Label]> {
   const { speech, levelDbSpl, ears, scenes, hearings } = staging;
   const clean = core.mixed([speech], [core.dbSplToPascals(levelDbSpl)]);
   const reference = audio(ears.map(() => clean));
@@ -102,9 +108,11 @@ export async function* stage(core: Core, staging: Staging): AsyncGenerator<[Clip
     const alone = isTypical ? [] : hear(await aided(reference, fitting), listener);
     for (const { sound, typical } of heard) {
       const processed = await aided(sound, fitting);
-      const scores = isTypical ? typical : withCeilings(hear(processed, listener), alone, typical);
+      const ears = isTypical ? typical : hear(processed, listener);
+      const scores = isTypical ? typical : withCeilings(ears, alone, typical);
       const clip = { ears: processed.channels, reference: reference.channels, listener };
-      yield [clip, wordsOf(core, scores)?.percent ?? 0];
+      const words = wordsOf(core, scores)?.percent ?? 0;
+      yield [clip, { words, parts: [ears[0], alone[0], typical[0]] }];
     }
   }
 }

@@ -10,7 +10,7 @@ from .configurations import CONFIGURATIONS, Configuration
 from .descent import Network
 from .export import export
 from .extractor import Extractor
-from .sources import from_corpus, from_listening_test, remixer
+from .sources import digest, from_corpus, from_listening_test, remixer
 
 # The recogniser takes no more at once.
 MOST_PIECE_SECONDS = 30
@@ -23,7 +23,7 @@ def arguments() -> argparse.Namespace:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--corpus", type=Path, help="makes model-labelled scenes from this")
     source.add_argument("--sounds", type=Path, help="a folder or manifest, as for `earshot batch`")
-    add("--stagings", type=int, default=1128, help="with --corpus: each gives nine examples")
+    add("--stagings", type=int, default=1700, help="with --corpus: each gives nine examples")
     add("--responses", type=Path, nargs="+", help="the scores, as for `earshot calibrate`")
     add("--reference", type=Path, help="the folder of clean speech")
     add("--listeners", type=Path, help="a Clarity challenge's audiograms")
@@ -47,6 +47,13 @@ def arguments() -> argparse.Namespace:
     return args
 
 
+def run_folder(args: argparse.Namespace) -> Path:
+    """For checkpoints, from which the same command resumes."""
+    folder = Path(args.work / f"run-{digest([str(args.corpus), args.stagings, args.seed])}")
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 def main() -> None:
     args = arguments()
     configuration = Configuration(args.configuration)
@@ -54,9 +61,8 @@ def main() -> None:
     extractor = Extractor(recogniser=args.recogniser, allowDownload=args.allow_download)
     source = from_corpus if args.corpus else from_listening_test
     data = source(args, extractor, configuration.features)
-    model = configuration.learner(lambda: remixer(args, extractor, data.training))(
-        data.training, data.validation
-    )
+    learn = configuration.learner(lambda: remixer(args, extractor, data.training), run_folder(args))
+    model = learn(data.training, data.validation)
 
     longest = max(example["seconds"] for example in data.training)
     piece_seconds = min(math.ceil(1.5 * longest), MOST_PIECE_SECONDS)

@@ -64,14 +64,17 @@ function scoreEars(core: Core, rows: number[], sounds: Comparison): EarScore[][]
 }
 
 export interface HaspiScore extends Omit<EarScore, 'values'> {
+  /** In each band of modulation: what the value is made from. */
+  correlations: number[];
   /** How much of the sound is over this ear's thresholds, from 0 to 1. */
   audibleShare: number;
 }
 
 function withAudibility(core: Core, ears: EarScore[], sounds: Comparison): HaspiScore[] {
   const processed = recordingOf(sounds.processed);
-  return ears.map(({ value, audiogram, ear }) => ({
+  return ears.map(({ values, value, audiogram, ear }) => ({
     value,
+    correlations: values.slice(1),
     audiogram,
     ear,
     audibleShare: core.audibility(processed, ear, sounds.pascalsPerUnit, audiogram),

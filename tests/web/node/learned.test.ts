@@ -4,6 +4,7 @@ import { modelsFor } from '../../../web/node/models.ts';
 import type { Samples } from '../../../web/runtime/audio.ts';
 import { learnedScore } from '../../../web/runtime/learned/measure.ts';
 import { render } from '../../../web/runtime/render.ts';
+import { haspiOfEars } from '../../../web/runtime/score.ts';
 import { prescribe, presetNamed } from '../../../web/runtime/tables.ts';
 import { predictorModel, waveformModel } from '../onnx.ts';
 import { core, left, levelDb, shipped, speech, tone } from '../support.ts';
@@ -53,6 +54,16 @@ test('steady noise, crying, music, a tone, silence and inaudible speech get no w
     const percent = await words([x]);
     assert.ok(percent < 5, `${percent}`);
   }
+});
+
+test('a label’s ten correlations are 1 for a perfect copy, and all fall in noise', () => {
+  const [perfect = [], inNoise = []] = [talker, noisy(0)].map((x) => {
+    const [reference, processed] = [talker, x].map((one) => ({ rateHz, channels: [one] }));
+    const sounds = { reference, processed: processed!, listener: presetNamed(core, 'normal') };
+    return haspiOfEars(core, { ...sounds, pascalsPerUnit: 1 })[0]?.correlations;
+  });
+  assert.equal(perfect.length, 10);
+  perfect.forEach((r, i) => assert.ok(r > 0.99 && Number(inNoise[i]) < 0.7, `${r}, ${inNoise[i]}`));
 });
 
 test('music scores 0, and score says why', async () => {
