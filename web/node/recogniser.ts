@@ -1,7 +1,7 @@
 // Finds the recogniser's files: in the user's folder, in the cache, or with permission at the hub.
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, openAsBlob, type ReadStream } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../formats/input-error.ts';
@@ -75,7 +75,7 @@ async function fetchInto(folder: string, model: Model, file: HubFile): Promise<v
   };
   await download(hub, model, file, progress, (content) =>
     replaceFile(join(folder, file.name), async (written) => {
-      await writeFile(written, content);
+      await content.pipeTo(new WritableStream({ write: (piece) => written.appendFile(piece) }));
       const fault = await faultIn(() => written.createReadStream({ start: 0 }), received, file);
       if (fault) throw new InputError(wrongFile(model, file.name, fault));
     }),
