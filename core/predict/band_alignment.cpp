@@ -19,7 +19,7 @@ double carrierOf(size_t band) { return 2 * kPi * earBandCentreHz(band) / kEarRat
 /// Each lane takes the sample `offsets` on from its own, or zero past the end. `bands` may run
 /// backwards.
 template <typename Iterator>
-void advanceLanes(Iterator bands, std::ptrdiff_t count, const LaneDelays& offsets) {
+void advanceLanes(const Iterator& bands, std::ptrdiff_t count, const LaneDelays& offsets) {
   const std::ptrdiff_t most = std::ranges::max(offsets);
   if (most == 0) return;
   const auto [a, b, c, d] = offsets;
