@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from ..training.loop import optimisers
+from ..training.saving import save_whole
 from .examples import Example, Examples, Features, batch_of, predictions, rmse, words_of
 
 LEAST_STEPS = 150
@@ -78,9 +79,7 @@ def descend(
             best, kept = error, copy.deepcopy(network.state_dict())
         if checkpoint:
             states = [part.state_dict() for part in [network, *parts]]
-            unfinished = checkpoint.with_suffix(".new")
-            torch.save((epoch + 1, best, kept, states, torch.get_rng_state()), unfinished)
-            unfinished.replace(checkpoint)
+            save_whole((epoch + 1, best, kept, states, torch.get_rng_state()), checkpoint)
         if time.monotonic() > reported + 10:
             reported = time.monotonic()
             print(f"epoch {epoch + 1}/{epochs}  validation RMSE {error:.2f}", flush=True)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..training.saving import save_whole
 from ..training.sound import Samples
 
 Json = dict[str, Any]
@@ -62,7 +63,5 @@ class Extractor:
                 halves = {name: x.half() for name, x in new["features"].items()}
                 new["features"] = old["features"] | halves
             kept = found
-            path.parent.mkdir(parents=True, exist_ok=True)
-            torch.save(kept, path.with_suffix(".new"))
-            path.with_suffix(".new").replace(path)
+            save_whole(kept, path)
         return [x | {"features": {name: x["features"][name] for name in features}} for x in kept]

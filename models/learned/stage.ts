@@ -108,11 +108,11 @@ export async function* stage(core: Core, staging: Staging): AsyncGenerator<[Clip
     const alone = isTypical ? [] : hear(await aided(reference, fitting), listener);
     for (const { sound, typical } of heard) {
       const processed = await aided(sound, fitting);
-      const ears = isTypical ? typical : hear(processed, listener);
-      const scores = isTypical ? typical : withCeilings(ears, alone, typical);
+      const here = isTypical ? typical : hear(processed, listener);
+      const scores = isTypical ? typical : withCeilings(here, alone, typical);
       const clip = { ears: processed.channels, reference: reference.channels, listener };
       const words = wordsOf(core, scores)?.percent ?? 0;
-      yield [clip, { words, parts: [ears[0], alone[0], typical[0]] }];
+      yield [clip, { words, parts: [here[0], alone[0], typical[0]] }];
     }
   }
 }

@@ -49,9 +49,7 @@ def arguments() -> argparse.Namespace:
 
 def run_folder(args: argparse.Namespace) -> Path:
     """For checkpoints, from which the same command resumes."""
-    folder = Path(args.work / f"run-{digest([str(args.corpus), args.stagings, args.seed])}")
-    folder.mkdir(exist_ok=True)
-    return folder
+    return Path(args.work / f"run-{digest([str(args.corpus), args.stagings, args.seed])}")
 
 
 def main() -> None:

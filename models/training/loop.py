@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from .corpus import Corpus
+from .saving import save_whole
 
 CHECK_EVERY = 500
 VALIDATION_BATCHES = 24
@@ -84,8 +85,6 @@ def train(
             network.cpu()
             save(args.out)
             network.to(DEVICE)
-        unfinished = checkpoint.with_suffix(".new")
-        torch.save((step, best, [part.state_dict() for part in parts]), unfinished)
-        unfinished.replace(checkpoint)
+        save_whole((step, best, [part.state_dict() for part in parts]), checkpoint)
         minutes = (time.monotonic() - started) / 60
         print(f"step {step}/{args.steps}  validation {score:.3f}  {minutes:.1f} min", flush=True)
