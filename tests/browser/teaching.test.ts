@@ -161,6 +161,18 @@ test('a mangled or newer link opens with defaults, and says what it dropped', as
   await close();
 });
 
+test('a pasted link is not written over before a busy page hears of it', async () => {
+  const { page, close } = await openPage(browser, server.url);
+  await page.evaluate(`{
+    document.querySelector('#loss-name').click();
+    history.pushState(null, '', '#v=1&scene=street&listener=~broken');
+    setTimeout(() => dispatchEvent(new Event('hashchange')), 1000);
+  }`);
+  await page.getByRole('alert').getByText('dropped').waitFor();
+  assert.equal(await value(page, 'Scene'), 'street');
+  await close();
+});
+
 test('the embed code plays inside another page, and the sound can be saved', async () => {
   const { page, close } = await openPage(browser, server.url);
   await select(page, 'Listener', 'S3');

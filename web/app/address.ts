@@ -29,11 +29,15 @@ function readView(): void {
     VIEWS.find((name) => name === new URLSearchParams(location.search).get('view')) ?? 'full';
 }
 
+let readings = 0;
+
 async function readSettings(): Promise<void> {
+  const reading = ++readings;
   const link = await fromFragment(location.hash, {
     presets: core.presetNames(),
     prescriptions: core.prescriptionNames(),
   });
+  if (reading !== readings) return;
   if (location.hash || settings.value !== DEFAULT_SETTINGS) settings.value = link.settings;
   borrowed.value = false;
   chooseEditedEars();
@@ -59,13 +63,15 @@ export async function followAddress(): Promise<void> {
   effect(() => {
     const [now, which] = [settings.value, view.value];
     if (borrowed.value || (now === DEFAULT_SETTINGS && !location.hash)) return;
-    const timer = setTimeout(
-      () =>
-        void toFragment(now).then((fragment) =>
-          history.replaceState(null, '', addressOf(which, fragment)),
-        ),
-      QUIET_MS,
-    );
-    return () => clearTimeout(timer);
+    let toReplace: string | undefined = location.hash;
+    const write = (fragment: string) => {
+      // A pasted link is in the address bar for a while before `hashchange` tells of it.
+      if (location.hash === toReplace) history.replaceState(null, '', addressOf(which, fragment));
+    };
+    const timer = setTimeout(() => void toFragment(now).then(write), QUIET_MS);
+    return () => {
+      clearTimeout(timer);
+      toReplace = undefined;
+    };
   });
 }
