@@ -31,15 +31,6 @@ run([tool('ruff'), 'check']);
 run([tool('mypy')]);
 
 announce('clang-tidy');
-const tidy = [
-  '-clang-tidy-binary',
-  tool('clang-tidy'),
-  '-p',
-  compileCommands(),
-  `-j${availableParallelism()}`,
-  '-quiet',
-];
-run([tool('python'), tool('run-clang-tidy.py'), ...tidy, '\\.(cpp|cxx)$'], { quiet: true });
 const sysroot = emscriptenSysroot();
 const forWasm = [
   '-std=c++20',
@@ -53,4 +44,14 @@ const includes = ['include/c++/v1', 'include/compat'].flatMap((folder) => [
   join(sysroot, folder),
 ]);
 run([tool('clang-tidy'), '--quiet', ...files('wasm/*.cpp'), '--', ...forWasm, ...includes]);
+// Last, because it alone can keep every core busy.
+const tidy = [
+  '-clang-tidy-binary',
+  tool('clang-tidy'),
+  '-p',
+  compileCommands(),
+  `-j${availableParallelism()}`,
+  '-quiet',
+];
+run([tool('python'), tool('run-clang-tidy.py'), ...tidy, '\\.(cpp|cxx)$'], { quiet: true });
 announce('All checks passed');

@@ -14,16 +14,18 @@ function nodeTests(folder: string, filesAtOnce: number): string[] {
   return ['node', '--import', 'tsx', '--test', ...options, ...files.sort()];
 }
 
-const idle = { idle: true };
+// Real-time sound comes first. Then the native tests: they wait for their build, and if they came
+// last the longer half would keep one core busy after all else had ended.
+const [patient, idle] = [{ niceness: 12 }, { niceness: 19 }];
 
 async function testNative(build: string[]): Promise<void> {
-  if (!(await stage('The native build, with ASan and UBSan', build, idle))) return;
+  if (!(await stage('The native build, with ASan and UBSan', build, patient))) return;
   const shards = ['first', 'second'].map((half, index) => {
     const shard = ['env', 'GTEST_TOTAL_SHARDS=2', `GTEST_SHARD_INDEX=${index}`];
     return stage(
       `The core, ${half} half`,
       [...shard, 'build/native/core_tests', '--gtest_brief'],
-      idle,
+      patient,
     );
   });
   await Promise.all([...shards, stage('The packages', nodeTests('tests/package', 1))]);

@@ -1,19 +1,19 @@
 // Work that runs side by side. Each stage's output comes in one piece, with how long it took.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, setPriority } from 'node:os';
+import { setPriority } from 'node:os';
 import { announce } from './shell.ts';
 
-/** Resolves to whether it passed. An `idle` stage gives way to real-time sound. */
+/** Resolves to whether it passed. The higher its `niceness`, the more it gives way to others. */
 export async function stage(
   name: string,
   [program = '', ...args]: string[],
-  { idle = false } = {},
+  { niceness = 0 } = {},
 ): Promise<boolean> {
   announce(name);
   const startedMs = performance.now();
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
-  if (idle && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  if (niceness && child.pid) setPriority(child.pid, niceness);
   const output: Buffer[] = [];
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (chunk: Buffer) => output.push(chunk));
