@@ -4,11 +4,13 @@ import { setFlagsFromString } from 'node:v8';
 import type { OnnxRuntime } from '../runtime/denoising/network.ts';
 import { pagePath } from './assets.ts';
 
-export async function loadOnnxRuntime(): Promise<OnnxRuntime> {
+/** The runtime keeps the `threads` that it had when its first model was opened. */
+export async function loadOnnxRuntime(threads = 1): Promise<OnnxRuntime> {
   // V8 would otherwise optimise the runtime's huge set-up functions, for 2 s and 200 MB, and keep
   // the process alive until it had finished. With this budget only the inner loops qualify.
   setFlagsFromString('--wasm-tiering-budget=2000000000');
   const ort = await import('onnxruntime-web');
   ort.env.wasm.wasmPaths = pathToFileURL(pagePath('ort/')).href;
+  ort.env.wasm.numThreads = threads;
   return ort;
 }

@@ -2,8 +2,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, openAsBlob, type ReadStream } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
 import { join } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../formats/input-error.ts';
 import { download } from '../runtime/recognition/download.ts';
 import {
@@ -22,6 +23,11 @@ import { readShipped } from './assets.ts';
 import { refusal, regularFile } from './files.ts';
 import { replaceFile } from './replace-file.ts';
 import { loadOnnxRuntime } from './onnx-runtime.ts';
+
+// A batch's workers have a core each already. ONNX Runtime's threads inherit Node's flags, and
+// cannot start under --input-type.
+const MAY_SPREAD = isMainThread && !process.execArgv.join().includes('--input-type');
+const THREADS = MAY_SPREAD ? Math.min(4, availableParallelism()) : 1;
 
 export interface RecogniserOptions {
   /** A folder with the hub's files. */
@@ -112,7 +118,7 @@ export async function loadRecogniser(
 ): Promise<Recogniser> {
   const model = await readModel(shipped);
   const folder = await folderFor(model, options);
-  const ort = await loadOnnxRuntime();
+  const ort = await loadOnnxRuntime(THREADS);
   return Recogniser.load(ort, shipped, model, async (file) => {
     await check(folder, model, file);
     const path = join(folder, file.name);

@@ -11,8 +11,8 @@ export function openSession(
   backend: Backend,
   externalData?: { path: string; data: Uint8Array }[],
 ): Promise<Ort.InferenceSession> {
-  // More threads would need SharedArrayBuffer.
-  ort.env.wasm.numThreads = 1;
+  // In a browser, more threads would need SharedArrayBuffer.
+  ort.env.wasm.numThreads ??= 1;
   ort.env.logLevel = 'fatal';
   return ort.InferenceSession.create(model, {
     // WebGPU's default layout gives wrong results for some graphs, without an error.

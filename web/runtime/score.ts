@@ -132,6 +132,8 @@ export async function valuesWithModels(
   const plain = metrics.filter(({ model }) => !model);
   const values = valuesOf(core, plain, sounds);
   const asked = [...new Set(metrics.flatMap(({ model }) => model ?? []))];
+  // The first model to be opened sets the runtime's threads, and only the recogniser needs several.
+  if (asked.some((row) => row.needsRecogniser)) await models.recogniser();
   const modelled = new Map<ModelMeasure, number[]>();
   for (const row of asked) modelled.set(row, await row.score(core, sounds, models, remark, asked));
   return metrics.map((metric) =>
