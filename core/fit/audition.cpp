@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "aid/hearing_aid.h"
+#include "dsp/resampler.h"
 #include "fit/prescriptions.h"
 #include "predict/haspi.h"
+#include "predict/stoi.h"
 
 namespace earshot {
 namespace {
@@ -37,14 +39,18 @@ Audition::Audition(Audiogram audiogram)
   model_.prepare(classify(audiogram_.sensorineural()));
 }
 
-double Audition::simulatedDb(ConstSamples heard, const EarFitting& fitting) const {
+Signal Audition::simulated(ConstSamples heard, const EarFitting& fitting) const {
   const Timing timing(kFitRateHz);
   Simulator simulator(timing);
   simulator.restart(model_, EarLoss::of(audiogram_, timing.rateHz));
   Signal x = throughAid(heard, fitting);
   for (size_t start = 0; start < x.size(); start += timing.blockFrames)
     simulator.process(Samples(x).subspan(start, timing.blockFrames));
-  return aWeightedDb(x);
+  return excerpt(x, static_cast<std::ptrdiff_t>(timing.delayFrames), heard.size());
+}
+
+double Audition::simulatedDb(ConstSamples heard, const EarFitting& fitting) const {
+  return aWeightedDb(simulated(heard, fitting));
 }
 
 double Audition::limitDb(ConstSamples heard, const EarFitting& prescription) const {
@@ -84,25 +90,38 @@ std::vector<double> Audition::scores(std::span<const Case> cases, const EarFitti
   return result;
 }
 
-Parameters Audition::choose(const FittingSpace& space, std::span<const Case> cases,
-                            const Parameters& optimised, bool mayTrade) const {
+double Audition::totalEstoi(std::span<const Case> cases, const EarFitting& fitting) const {
+  const Resampler toStoi(kFitRateHz, kStoiRateHz, {.zeroCrossings = 8});
+  double total = 0;
+  for (const Case& sound : cases) {
+    if (sound.clean.empty()) continue;
+    total += estoi(toStoi(sound.clean), toStoi(simulated(sound.heard, fitting))).value_or(0);
+  }
+  return total;
+}
+
+std::optional<Parameters> Audition::choose(const FittingSpace& space, std::span<const Case> cases,
+                                           const Parameters& optimised, bool compressive) const {
   // HASPI of a few seconds of speech is this uncertain, so a smaller fall in one case is no veto.
   constexpr double kTolerance = 0.08;
   // A departure that gains next to nothing here is as likely to harm other talkers as to help.
   constexpr double kLeastGain = 0.01;
-  const std::vector<double> prescribed = scores(cases, space.fittingAt(space.start()));
+  const std::vector<double> prescribed = scores(cases, space.prescription());
+  const double prescribedEstoi = compressive ? 0 : totalEstoi(cases, space.prescription());
   for (const float share : {1.0F, 0.5F, 0.25F}) {
     Parameters candidate{};
     for (size_t i = 0; i < candidate.size(); ++i)
       candidate[i] = std::lerp(space.start()[i], optimised[i], share);
     for (const Case& sound : cases) candidate = quietEnough(space, sound, candidate);
-    std::vector<double> gains = scores(cases, space.fittingAt(candidate));
+    const EarFitting fitting = space.fittingAt(candidate);
+    std::vector<double> gains = scores(cases, fitting);
     std::ranges::transform(gains, prescribed, gains.begin(), std::minus{});
-    const bool noneWorse = mayTrade || std::ranges::min(gains) > -kTolerance;
-    if (noneWorse && std::accumulate(gains.begin(), gains.end(), 0.0) >= kLeastGain)
+    if (std::accumulate(gains.begin(), gains.end(), 0.0) < kLeastGain) continue;
+    if (compressive ||
+        (std::ranges::min(gains) > -kTolerance && totalEstoi(cases, fitting) >= prescribedEstoi))
       return candidate;
   }
-  return space.start();
+  return std::nullopt;
 }
 
 }  // namespace earshot

@@ -27,15 +27,21 @@ class Audition {
   double limitDb(ConstSamples heard, const EarFitting& prescription) const;
 
   /// The objectives approximate HASPI least well for profound losses. So the index itself chooses
-  /// between `optimised`, the prescription, and a fitting part of the way between them, each
-  /// first turned down if it is too loud. With `mayTrade`, one case may lose for another's gain.
-  FittingSpace::Parameters choose(const FittingSpace& space, std::span<const Case> cases,
-                                  const FittingSpace::Parameters& optimised, bool mayTrade) const;
+  /// between `optimised` and fittings part of the way to it, each first turned down if it is too
+  /// loud; or none, if the prescription is as good. A linear fitting must also keep the
+  /// prescription's ESTOI. With a compressive one, one case may lose for another's gain.
+  std::optional<FittingSpace::Parameters> choose(const FittingSpace& space,
+                                                 std::span<const Case> cases,
+                                                 const FittingSpace::Parameters& optimised,
+                                                 bool compressive) const;
 
  private:
+  /// After the aid and the loss, with their delays removed.
+  Signal simulated(ConstSamples heard, const EarFitting& fitting) const;
   FittingSpace::Parameters quietEnough(const FittingSpace& space, const Case& sound,
                                        const FittingSpace::Parameters& parameters) const;
   std::vector<double> scores(std::span<const Case> cases, const EarFitting& fitting) const;
+  double totalEstoi(std::span<const Case> cases, const EarFitting& fitting) const;
 
   Audiogram audiogram_;
   LossModel model_;

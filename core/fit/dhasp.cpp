@@ -194,8 +194,11 @@ bool Dhasp::step() {
     adam_.step(parameters_, gradient, pace * kFirstStepDb);
   parameters_ = space_.constrained(parameters_);
   if (objective_.restrained && (steps_ == kSteps / 2 || steps_ == 3 * kSteps / 4)) calibrate();
-  if (objective_.restrained && steps_ == kSteps)
-    parameters_ = audition_.choose(space_, cases_, parameters_, objective_.compressive);
+  if (objective_.restrained && steps_ == kSteps) {
+    const auto chosen = audition_.choose(space_, cases_, parameters_, objective_.compressive);
+    parameters_ = chosen.value_or(space_.start());
+    keepsPrescription_ = !chosen;
+  }
   return steps_ < kSteps;
 }
 

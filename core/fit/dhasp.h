@@ -26,7 +26,10 @@ class Dhasp {
 
   /// Returns false once the fitting is final.
   bool step();
-  EarFitting fitting() const { return space_.fittingAt(parameters_); }
+  /// Six gains only approximate a prescription, so where that is best, this is the real one.
+  EarFitting fitting() const {
+    return keepsPrescription_ ? space_.prescription() : space_.fittingAt(parameters_);
+  }
 
   const Parameters& parameters() const { return parameters_; }
 
@@ -61,6 +64,7 @@ class Dhasp {
   Parameters parameters_, lastMove_{};
   Adam<FittingSpace::kSize> adam_;
   size_t steps_ = 0;
+  bool keepsPrescription_ = false;
 };
 
 }  // namespace earshot

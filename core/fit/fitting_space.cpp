@@ -12,6 +12,9 @@ constexpr double kCompressionThresholdDbSpl = 25;
 /// How much the departure from the prescription may change between neighbouring frequencies.
 constexpr float kSteepestDb = 11.7F;
 
+/// Gain that takes a threshold past the edge of typical hearing only masks the other frequencies.
+constexpr double kTypicalDbHl = 15;
+
 }  // namespace
 
 FittingSpace::FittingSpace(const Objective& objective, const Audiogram& audiogram,
@@ -25,6 +28,8 @@ FittingSpace::FittingSpace(const Objective& objective, const Audiogram& audiogra
     return static_cast<float>(prescription_.at(gains, kFrequenciesHz[point]));
   };
   for (size_t i = 0; i < kPoints; ++i) start_[i] = at(prescription_.gainsDb, i);
+  mostGainsDb_.fill(kMostGainDb);
+  if (restrained_) capGains(audiogram);
   if (!prescription_.compression) return;
   Compression& compression = *prescription_.compression;
   compression.attackMs = attackMs_;
@@ -32,6 +37,18 @@ FittingSpace::FittingSpace(const Objective& objective, const Audiogram& audiogra
   for (size_t i = 0; i < kPoints; ++i) {
     start_[kSoft + i] = at(compression.softGainsDb, i) - start_[i];
     start_[kLoud + i] = start_[i] - at(compression.loudGainsDb, i);
+  }
+}
+
+/// Each cap also holds down its neighbours, so that it never makes the departure too steep.
+void FittingSpace::capGains(const Audiogram& audiogram) {
+  for (size_t i = 0; i < kPoints; ++i) {
+    const auto usefulDb = static_cast<float>(audiogram.at(kFrequenciesHz[i]) - kTypicalDbHl);
+    for (size_t j = 0; j < kPoints; ++j) {
+      const auto apart = static_cast<float>(std::max(i, j) - std::min(i, j));
+      const float departureDb = std::max(0.0F, usefulDb - start_[i]) + apart * kSteepestDb;
+      mostGainsDb_[j] = std::min(mostGainsDb_[j], start_[j] + departureDb);
+    }
   }
 }
 
@@ -60,7 +77,7 @@ FittingSpace::Parameters FittingSpace::constrained(Parameters parameters) const 
       const float parallel = start_[i] + parameters[i - 1] - start_[i - 1];
       gain = std::clamp(gain, parallel - kSteepestDb, parallel + kSteepestDb);
     }
-    gain = std::clamp(gain, 0.0F, kMostDb);
+    gain = std::clamp(gain, 0.0F, mostGainsDb_[i]);
     parameters[kSoft + i] =
         std::clamp(parameters[kSoft + i], 0.0F, std::min(kMostCompressionDb, kMostDb - gain));
     parameters[kLoud + i] =
@@ -82,6 +99,7 @@ std::vector<Limit<FittingSpace::kSize>> FittingSpace::limitsAt(const Parameters&
     }
   };
   for (size_t i = 0; i < kPoints; ++i) {
+    keepBetween(0, mostGainsDb_[i], i);
     keepBetween(0, kMostGainDb, i, kLoud + i);
     keepBetween(0, compressive_ ? kMostCompressionDb : 0, kSoft + i);
     keepBetween(0, compressive_ ? kMostCompressionDb : 0, kLoud + i);

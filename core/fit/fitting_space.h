@@ -26,17 +26,21 @@ class FittingSpace {
 
   EarFitting fittingAt(const Parameters& parameters) const;
 
-  /// Holds the gains to what an aid can give and, if restrained, near the prescription's shape.
+  /// Holds the gains to what an aid can give and, if restrained, to what the loss calls for and
+  /// near the prescription's shape.
   Parameters constrained(Parameters parameters) const;
 
   /// The same, as limits on a move from `parameters`.
   std::vector<Limit<kSize>> limitsAt(const Parameters& parameters) const;
 
  private:
+  void capGains(const Audiogram& audiogram);
+
   bool restrained_, compressive_;
   double attackMs_, releaseMs_;
   EarFitting prescription_;
   Parameters start_{};
+  std::array<float, kPoints> mostGainsDb_{};
 };
 
 }  // namespace earshot

@@ -85,5 +85,22 @@ TEST(Dhasp, TheDefaultIsSmoothAndNoLessIntelligibleThanNalR) {
   }
 }
 
+TEST(Dhasp, TheDefaultAddsNoGainWhereHearingIsTypical) {
+  const Audiogram& ear = preset("S1").left;
+  const EarFitting fitting = optimised(objectives()[0], ear),
+                   nal = prescriptionNamed("nal-r").fit(ear);
+  for (const double hz : {250, 500, 1000, 2000})
+    EXPECT_LE(fitting.at(fitting.gainsDb, hz), nal.at(nal.gainsDb, hz) + 0.05) << hz;
+}
+
+TEST(Dhasp, WhereThereIsNothingToGainThePrescriptionIsKeptExactly) {
+  const Audiogram& ear = preset("N1").left;
+  const Signal quiet = speech(65, 1.4, kFitRateHz);
+  Dhasp optimiser(objectives()[0], ear, {{quiet, quiet}}, {});
+  while (optimiser.step()) {
+  }
+  EXPECT_EQ(optimiser.fitting().gainsDb, prescriptionNamed("nal-r").fit(ear).gainsDb);
+}
+
 }  // namespace
 }  // namespace earshot
