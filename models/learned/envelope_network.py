@@ -30,7 +30,7 @@ from .teacher import Teacher, smoothed
 
 # For steps of two frames, and of four.
 FINE, COARSE = 112, 160
-REMIXES = 120
+REMIXES = 100
 # About what a band of speech has at a usual level.
 SPEECH_DB_SPL = 45
 
@@ -69,9 +69,12 @@ def in_fours(levels_db: Tensor) -> Tensor:
 
 
 class EnvelopeNetwork(Network):
-    epochs = 6
-    batch = 20
+    epochs = 10
+    batch = 40
     workers = 1
+    # As much as the meter takes. On the validation split one such piece does better than several
+    # short ones, whether it is all speech, mostly pause or noise alone.
+    piece_seconds = 20
 
     def __init__(self, teacher: Teacher, remixer: Remixer) -> None:
         super().__init__(["levels", "thresholds"])
@@ -118,7 +121,8 @@ class EnvelopeNetwork(Network):
             for z in (found["logit"], speech_logit)
         )
         return found | {
-            "words": 100 * words,
+            # The judge is too hopeful about unfamiliar noises that it half takes for speech.
+            "words": 100 * words * speech,
             "speech": speech,
             "speech_logit": speech_logit,
             "clean": clean,
@@ -148,15 +152,17 @@ def with_remixes(teacher: Teacher, remixer: Remixer, examples: Examples) -> Feat
     staged["spoken"] = torch.tensor([float(example["has_speech"]) for example in examples])
     remixed, spoken = remixer.batch(REMIXES)
     taught = teacher.eval()(remixed)
+    staged["clean"], staged["audible"] = teacher.reference(staged)
     remixed |= {
+        "clean": taught["clean"],
+        "audible": taught["audible"],
         "spoken": spoken,
         "shares": spoken * taught["words"] / 100,
         "parts": taught["parts"].where(spoken[:, None, None] > 0, torch.tensor(values_of(None))),
     }
+    del staged["clean_levels"]
     both = {name: torch.cat([x, remixed[name]]) for name, x in staged.items()}
-    both["clean"], both["audible"] = (in_fours(x).contiguous() for x in teacher.reference(both))
-    del both["clean_levels"]
-    return both
+    return both | {name: in_fours(both[name]).contiguous() for name in ("clean", "audible")}
 
 
 def learn_envelopes(

@@ -29,6 +29,13 @@ def colour_db(count: int, spread_db: float) -> Tensor:
     return functional.interpolate(knots, BANDS, mode="linear", align_corners=True)
 
 
+def swell_db(count: int, frames: int) -> Tensor:
+    """Some noises come and go, at one pace for them all."""
+    knots = uniform(count, 0, 9) * torch.randn(count, 1, int(torch.randint(3, 25, (1,))))
+    curves = functional.interpolate(knots * sometimes(count, 0.3), frames, mode="linear").mT
+    return curves - decibels(power(curves).mean(1, keepdim=True))
+
+
 def between_bands(places: Tensor) -> Tensor:
     """[BANDS, places]: the weights that interpolate at each place."""
     return (1 - (torch.arange(BANDS)[:, None] - places.clamp(0, BANDS - 1)).abs()).relu()
@@ -99,7 +106,9 @@ class Remixer:
     def noise(self, count: int) -> Tensor:
         """Powers at about 0 dB. The first few are babble, and the next few are two noises."""
         few = count // 12
-        noise = power(self.drawn(self.noises, count, 2.5) + colour_db(count, 3))
+        noise_db = self.drawn(self.noises, count, 2.5) + colour_db(count, 3)
+        noise_db[-few:] = noise_db[-few:].flip(1)
+        noise = power(noise_db + swell_db(count, noise_db.shape[1]))
         noise[:few] = power(self.drawn(self.talkers, few, 1))
         voices = int(torch.randint(4, 9, (1,)))
         for _ in range(voices - 1):

@@ -74,7 +74,7 @@ def from_corpus(args: argparse.Namespace, extractor: Extractor, features: list[s
 
     training, validation, test = (
         examples(split, max(LEAST_LISTENERS, int(share * args.stagings)))
-        for split, share in zip(SPLITS, (1, 1 / 6, 1 / 6), strict=True)
+        for split, share in zip(SPLITS, (1, 1 / 15, 1 / 15), strict=True)
     )
     description = "Model-labelled: Earshot's own scenes, with its HASPI-based figure."
     return Data(description, training, validation, model_labelled_tests(test))
@@ -91,7 +91,7 @@ def remixer(args: argparse.Namespace, extractor: Extractor, training: Examples) 
     def parts(kind: str, features: list[str]) -> list[Features]:
         return [
             found["features"]
-            for index in tqdm(range(math.ceil(0.137 * args.stagings)), kind, disable=None)
+            for index in tqdm(range(math.ceil(args.stagings / 10)), kind, disable=None)
             for found in extractor.cached(
                 folder / f"{kind}-{index}.pt", features, partial(request, kind, index)
             )

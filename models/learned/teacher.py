@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from .descent import Network
 from .ear import AGREEMENTS, Ear, Modulations, agreement, pooled, power
-from .examples import Examples, Features, batch_of, words_of
+from .examples import Examples, Features
 from .judge import Judge, judgement_loss, parts_of
 from .remix import varied
 
@@ -24,8 +24,8 @@ def survival(clean: Tensor, sound: Tensor) -> Tensor:
 
 
 class Teacher(Network):
-    epochs = 7
-    batch = 96
+    epochs = 5
+    batch = 144
 
     def __init__(self) -> None:
         super().__init__(["levels", "thresholds", "clean_levels"])
@@ -38,14 +38,13 @@ class Teacher(Network):
         audible = power(envelopes / 2).mean(2, keepdim=True) > power(torch.tensor(AUDIBLE_DB / 2))
         return envelopes, audible.float()
 
-    def facts(self, features: Features) -> Tensor:
+    def facts(self, features: Features, reference: Tensor, audible: Tensor) -> Tensor:
         sound, thresholds, clean = (features[name][:, 0] for name in self.names)
         sound, clean = sound.clamp(min=-60), clean.clamp(min=-60)
         # Where the talker is strongest, the difference is the hearing aid's gain.
         peaks = power(clean - clean.amax(1, keepdim=True))
         gain = (peaks * (sound - clean)).sum(1, keepdim=True) / peaks.sum(1, keepdim=True)
         gain = smoothed(gain, 9)
-        reference, audible = self.reference(features)
         here, alone = self.ear(sound, thresholds), self.ear(clean + gain, thresholds)
         typical = self.ear(sound - gain, 0 * thresholds)
         x = self.modulations(reference, audible)
@@ -58,12 +57,13 @@ class Teacher(Network):
         return torch.cat([*facts, pooled(thresholds, 16) / 30, audible.mean(1)], 1)
 
     def forward(self, features: Features) -> dict[str, Tensor]:
-        found: dict[str, Tensor] = self.judge(self.facts(features))
-        return found | {"words": 100 * found["logit"].sigmoid()}
+        clean, audible = self.reference(features)
+        found: dict[str, Tensor] = self.judge(self.facts(features, clean, audible))
+        return found | {"words": 100 * found["logit"].sigmoid(), "clean": clean, "audible": audible}
 
     def lesson(self, examples: Examples) -> Features:
-        labels = {"shares": words_of(examples) / 100, "parts": parts_of(examples)}
-        return varied(batch_of(examples, self.names)) | labels
+        lesson = super().lesson(examples)
+        return lesson | varied({x: lesson[x] for x in self.names}) | {"parts": parts_of(examples)}
 
     def loss(self, lesson: Features) -> Tensor:
         return judgement_loss(self(lesson), lesson)

@@ -23,7 +23,7 @@ def arguments() -> argparse.Namespace:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--corpus", type=Path, help="makes model-labelled scenes from this")
     source.add_argument("--sounds", type=Path, help="a folder or manifest, as for `earshot batch`")
-    add("--stagings", type=int, default=1700, help="with --corpus: each gives nine examples")
+    add("--stagings", type=int, default=4500, help="with --corpus: each gives nine examples")
     add("--responses", type=Path, nargs="+", help="the scores, as for `earshot calibrate`")
     add("--reference", type=Path, help="the folder of clean speech")
     add("--listeners", type=Path, help="a Clarity challenge's audiograms")
@@ -63,7 +63,8 @@ def main() -> None:
     model = learn(data.training, data.validation)
 
     longest = max(example["seconds"] for example in data.training)
-    piece_seconds = min(math.ceil(1.5 * longest), MOST_PIECE_SECONDS)
+    usual_seconds = min(math.ceil(1.5 * longest), MOST_PIECE_SECONDS)
+    piece_seconds = getattr(model, "piece_seconds", usual_seconds)
     # A forest's thresholds would not survive rounding.
     file = export(model, data.training[0], piece_seconds, halves=isinstance(model, Network))
     args.out.write_bytes(file)
