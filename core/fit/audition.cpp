@@ -18,6 +18,11 @@ double aWeightedDb(ConstSamples pascals) {
   return weightedLevel(spectrogramOf(pascals), aWeightingDb).number();
 }
 
+double estoiOf(ConstSamples clean, ConstSamples output) {
+  const auto toStoi = Resampler::latest(kFitRateHz, kStoiRateHz, {.zeroCrossings = 8});
+  return estoi(toStoi(clean), toStoi(output)).value_or(0);
+}
+
 /// In whole blocks, with the delay removed.
 Signal throughAid(ConstSamples heard, const EarFitting& fitting) {
   const size_t blockFrames = Timing(kFitRateHz).blockFrames;
@@ -53,8 +58,11 @@ double Audition::simulatedDb(ConstSamples heard, const EarFitting& fitting) cons
   return aWeightedDb(simulated(heard, fitting));
 }
 
-double Audition::limitDb(ConstSamples heard, const EarFitting& prescription) const {
-  return std::max(aWeightedDb(heard), simulatedDb(heard, prescription));
+Audition::Case Audition::caseOf(Signal clean, Signal heard, const EarFitting& prescription) const {
+  const Signal output = simulated(heard, prescription);
+  const double db = aWeightedDb(output), limitDb = std::max(aWeightedDb(heard), db);
+  const double index = clean.empty() ? 0 : estoiOf(clean, output);
+  return {std::move(clean), std::move(heard), limitDb, db, index};
 }
 
 /// Turns the gains down by the least amount that bisection finds.
@@ -90,12 +98,11 @@ std::vector<double> Audition::scores(std::span<const Case> cases, const EarFitti
   return result;
 }
 
-double Audition::totalEstoi(std::span<const Case> cases, const EarFitting& fitting) const {
-  const Resampler toStoi(kFitRateHz, kStoiRateHz, {.zeroCrossings = 8});
+double Audition::estoiGained(std::span<const Case> cases, const EarFitting& fitting) const {
   double total = 0;
   for (const Case& sound : cases) {
     if (sound.clean.empty()) continue;
-    total += estoi(toStoi(sound.clean), toStoi(simulated(sound.heard, fitting))).value_or(0);
+    total += estoiOf(sound.clean, simulated(sound.heard, fitting)) - sound.prescribedEstoi;
   }
   return total;
 }
@@ -107,7 +114,6 @@ std::optional<Parameters> Audition::choose(const FittingSpace& space, std::span<
   // A departure that gains next to nothing here is as likely to harm other talkers as to help.
   constexpr double kLeastGain = 0.01;
   const std::vector<double> prescribed = scores(cases, space.prescription());
-  const double prescribedEstoi = compressive ? 0 : totalEstoi(cases, space.prescription());
   for (const float share : {1.0F, 0.5F, 0.25F}) {
     Parameters candidate{};
     for (size_t i = 0; i < candidate.size(); ++i)
@@ -116,10 +122,13 @@ std::optional<Parameters> Audition::choose(const FittingSpace& space, std::span<
     const EarFitting fitting = space.fittingAt(candidate);
     std::vector<double> gains = scores(cases, fitting);
     std::ranges::transform(gains, prescribed, gains.begin(), std::minus{});
-    if (std::accumulate(gains.begin(), gains.end(), 0.0) < kLeastGain) continue;
-    if (compressive ||
-        (std::ranges::min(gains) > -kTolerance && totalEstoi(cases, fitting) >= prescribedEstoi))
+    const double worst = std::ranges::min(gains);
+    if (std::accumulate(gains.begin(), gains.end(), 0.0) < kLeastGain) {
+      // If it does no harm either, a part of it would only gain less.
+      if (worst > -kLeastGain) break;
+    } else if (compressive || (worst > -kTolerance && estoiGained(cases, fitting) >= 0)) {
       return candidate;
+    }
   }
   return std::nullopt;
 }

@@ -14,6 +14,8 @@ class Audition {
     Signal clean, heard;
     /// The most that the simulated output may reach, in dB(A).
     double limitDb = 0;
+    /// With the prescription, after the loss.
+    double prescribedDb = 0, prescribedEstoi = 0;
   };
 
   explicit Audition(Audiogram audiogram);
@@ -23,8 +25,8 @@ class Audition {
   /// The level after the aid and the loss, in dB(A).
   double simulatedDb(ConstSamples heard, const EarFitting& fitting) const;
 
-  /// The louder of typical hearing and the prescription.
-  double limitDb(ConstSamples heard, const EarFitting& prescription) const;
+  /// Its limit is the louder of typical hearing and the prescription.
+  Case caseOf(Signal clean, Signal heard, const EarFitting& prescription) const;
 
   /// The objectives approximate HASPI least well for profound losses. So the index itself chooses
   /// between `optimised` and fittings part of the way to it, each first turned down if it is too
@@ -41,7 +43,7 @@ class Audition {
   FittingSpace::Parameters quietEnough(const FittingSpace& space, const Case& sound,
                                        const FittingSpace::Parameters& parameters) const;
   std::vector<double> scores(std::span<const Case> cases, const EarFitting& fitting) const;
-  double totalEstoi(std::span<const Case> cases, const EarFitting& fitting) const;
+  double estoiGained(std::span<const Case> cases, const EarFitting& fitting) const;
 
   Audiogram audiogram_;
   LossModel model_;

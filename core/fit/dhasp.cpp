@@ -17,6 +17,8 @@ constexpr double kRoughnessCost = 1e-6, kGainCost = 5e-5;
 constexpr float kFirstStepDb = 2;
 /// A restrained objective's step for each unit of gradient, and its share of the step before.
 constexpr float kDbPerSlope = 300, kMomentum = 0.6F;
+/// By now the gains are near their last values, and can still move by several dB.
+constexpr size_t kCalibratedStep = 18;
 
 double differentiated(const Tensor& value, const Tensor& variables, Dhasp::Parameters& gradient) {
   value.differentiate();
@@ -78,7 +80,6 @@ Dhasp::Dhasp(const Objective& objective, const Audiogram& audiogram,
       addCase({}, fuller(sounds.front().clean), audiogram);
     }
   }
-  if (objective.restrained) calibrate();
 }
 
 void Dhasp::addCase(Signal clean, Signal heard, const Audiogram& audiogram) {
@@ -87,9 +88,12 @@ void Dhasp::addCase(Signal clean, Signal heard, const Audiogram& audiogram) {
   if (!clean.empty())
     condition.loss = objective_.prepare({spectrogramOf(clean), audiogram, simulate_});
   if (objective_.compressive) addSteering(condition, heard);
-  const double limitDb =
-      objective_.restrained ? audition_.limitDb(heard, space_.prescription()) : 0;
-  cases_.push_back({std::move(clean), std::move(heard), limitDb});
+  if (objective_.restrained) {
+    cases_.push_back(audition_.caseOf(std::move(clean), std::move(heard), space_.prescription()));
+    calibrate(condition, cases_.back().prescribedDb);
+  } else {
+    cases_.push_back({std::move(clean), std::move(heard)});
+  }
 }
 
 void Dhasp::addSteering(Condition& condition, ConstSamples heard) const {
@@ -170,12 +174,10 @@ void Dhasp::stepWithinLimits(const Parameters& gradient, float pace) {
   std::ranges::transform(parameters_, lastMove_, parameters_.begin(), std::plus{});
 }
 
-void Dhasp::calibrate() {
-  for (size_t i = 0; i < conditions_.size(); ++i) {
-    const Tensor output = aided(conditions_[i], Tensor::constant(kSize, parameters_));
-    conditions_[i].shortfallDb = audition_.simulatedDb(cases_[i].heard, fitting()) -
-                                 weightedLevel(simulate_(output), aWeightingDb).number();
-  }
+/// `simulatedDb` is the real simulator's level with the present gains.
+void Dhasp::calibrate(Condition& condition, double simulatedDb) const {
+  const Tensor output = aided(condition, Tensor::constant(kSize, parameters_));
+  condition.shortfallDb = simulatedDb - weightedLevel(simulate_(output), aWeightingDb).number();
 }
 
 bool Dhasp::step() {
@@ -193,7 +195,10 @@ bool Dhasp::step() {
   else
     adam_.step(parameters_, gradient, pace * kFirstStepDb);
   parameters_ = space_.constrained(parameters_);
-  if (objective_.restrained && (steps_ == kSteps / 2 || steps_ == 3 * kSteps / 4)) calibrate();
+  if (objective_.restrained && steps_ == kCalibratedStep) {
+    for (size_t i = 0; i < cases_.size(); ++i)
+      calibrate(conditions_[i], audition_.simulatedDb(cases_[i].heard, fitting()));
+  }
   if (objective_.restrained && steps_ == kSteps) {
     const auto chosen = audition_.choose(space_, cases_, parameters_, objective_.compressive);
     parameters_ = chosen.value_or(space_.start());

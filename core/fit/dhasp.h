@@ -53,7 +53,7 @@ class Dhasp {
   Tensor aided(const Condition& condition, const Tensor& parameters) const;
   Tensor restraint(const Tensor& parameters) const;
   void stepWithinLimits(const Parameters& gradient, float pace);
-  void calibrate();
+  void calibrate(Condition& condition, double simulatedDb) const;
 
   Objective objective_;
   FittingSpace space_;

@@ -77,21 +77,28 @@ std::pair<Vec, Vec> firstWhere(IntVec chosen) {
   return {chosen ? splat(1) : Vec{}, chosen ? Vec{} : splat(1)};
 }
 
-/// Adds `a` times `weights`, which has a row for each of `a`'s columns, to `out`.
-void addProduct(const std::vector<Vec>& a, const Node& weights, std::vector<Vec>& out) {
+/// `addProduct` for `kTile` of the result's groups, from `first`. Their sums stay in registers.
+template <size_t kTile>
+void addTile(const std::vector<Vec>& a, const Node& weights, size_t first, std::vector<Vec>& out) {
   const size_t groups = weights.groups, inner = weights.value.size() / groups / kLanes;
   for (size_t row = 0; row < out.size() / groups; ++row) {
-    for (size_t g = 0; g < groups; ++g) {
-      std::array<Vec, kLanes> totals{};
-      const Vec* weight = &weights.value[g];
-      for (size_t k = 0; k < inner; ++k) {
-        const Vec x = a[row * inner + k];
-        for (size_t lane = 0; lane < kLanes; ++lane, weight += groups)
-          totals[lane] += x[lane] * *weight;
+    std::array<Vec, kTile> totals{};
+    const Vec* weight = &weights.value[first];
+    for (const Vec x : std::span(a).subspan(row * inner, inner)) {
+      for (size_t lane = 0; lane < kLanes; ++lane, weight += groups) {
+        for (size_t g = 0; g < kTile; ++g) totals[g] += x[lane] * weight[g];
       }
-      out[row * groups + g] += (totals[0] + totals[1]) + (totals[2] + totals[3]);
     }
+    for (size_t g = 0; g < kTile; ++g) out[row * groups + first + g] += totals[g];
   }
+}
+
+/// Adds `a` times `weights`, which has a row for each of `a`'s columns, to `out`.
+void addProduct(const std::vector<Vec>& a, const Node& weights, std::vector<Vec>& out) {
+  size_t first = 0;
+  for (; first + 4 <= weights.groups; first += 4) addTile<4>(a, weights, first, out);
+  for (; first + 2 <= weights.groups; first += 2) addTile<2>(a, weights, first, out);
+  if (first < weights.groups) addTile<1>(a, weights, first, out);
 }
 
 /// A linear map between rows: `links(visit)` calls `visit(outputRow, inputRow, weight)` for each
