@@ -56,6 +56,11 @@ test('steady noise, crying, music, a tone, silence and inaudible speech get no w
   }
 });
 
+test('the page’s café, street and children, each whole and alone, get no words', async () => {
+  for (const name of ['cafe', 'street', 'children'])
+    assert.equal(await words([at(65, left({ rateHz, channels: await shipped(name, rateHz) }))]), 0);
+});
+
 test('a label’s ten correlations are 1 for a perfect copy, and all fall in noise', () => {
   const [perfect = [], inNoise = []] = [talker, noisy(0)].map((x) => {
     const [reference, processed] = [talker, x].map((one) => ({ rateHz, channels: [one] }));
@@ -80,6 +85,12 @@ test('the better ear counts, and pauses do not', async () => {
   assert.ok((await words([talker, silence], 'one-deaf-ear')) < 5);
   assert.ok((await words([silence, talker], 'one-deaf-ear')) > 90);
   assert.ok(Math.abs((await words([Float32Array.from([...talker, ...silence])])) - alone) < 5);
+  for (const seconds of [20, 70]) {
+    const remark = new Float32Array(seconds * rateHz);
+    remark.set(talker.subarray(0, 2 * rateHz), 9 * rateHz);
+    const percent = await words([remark]);
+    assert.ok(percent > 90, `${percent} in ${seconds} s`);
+  }
 });
 
 test('score gives it with no reference, and runs a predictor of one’s own', async () => {
