@@ -61,7 +61,7 @@ double Audition::simulatedDb(ConstSamples heard, const EarFitting& fitting) cons
 Audition::Case Audition::caseOf(Signal clean, Signal heard, const EarFitting& prescription) const {
   const Signal output = simulated(heard, prescription);
   const double db = aWeightedDb(output), limitDb = std::max(aWeightedDb(heard), db);
-  const double index = clean.empty() ? 0 : estoiOf(clean, output);
+  const double index = clean.empty() || prescription.compression ? 0 : estoiOf(clean, output);
   return {std::move(clean), std::move(heard), limitDb, db, index};
 }
 

@@ -14,7 +14,7 @@ class Audition {
     Signal clean, heard;
     /// The most that the simulated output may reach, in dB(A).
     double limitDb = 0;
-    /// With the prescription, after the loss.
+    /// With the prescription, after the loss. Only a linear fitting is held to its ESTOI.
     double prescribedDb = 0, prescribedEstoi = 0;
   };
 

@@ -2,6 +2,7 @@
 import { effect, signal } from '@preact/signals';
 import { fromFragment, toFragment } from '../formats/link.ts';
 import { DEFAULT_SETTINGS } from '../formats/settings.ts';
+import { Latest } from '../runtime/latest.ts';
 import { chooseEditedEars, core, settings, showError, view, VIEWS } from './state.ts';
 import { text } from './text.ts';
 
@@ -29,15 +30,14 @@ function readView(): void {
     VIEWS.find((name) => name === new URLSearchParams(location.search).get('view')) ?? 'full';
 }
 
-let readings = 0;
+const readings = new Latest(showError);
 
-async function readSettings(): Promise<void> {
-  const reading = ++readings;
+async function readSettings(stale: () => boolean): Promise<void> {
   const link = await fromFragment(location.hash, {
     presets: core.presetNames(),
     prescriptions: core.prescriptionNames(),
   });
-  if (reading !== readings) return;
+  if (stale()) return;
   if (location.hash || settings.value !== DEFAULT_SETTINGS) settings.value = link.settings;
   borrowed.value = false;
   chooseEditedEars();
@@ -51,7 +51,7 @@ async function readSettings(): Promise<void> {
 
 export async function followAddress(): Promise<void> {
   readView();
-  await readSettings();
+  await readings.run(readSettings);
   let movedThroughViews = false;
   addEventListener('popstate', () => {
     const before = view.value;
@@ -59,7 +59,7 @@ export async function followAddress(): Promise<void> {
     movedThroughViews = view.value !== before;
   });
   // Going back from another view brings an older fragment, which must not undo later changes.
-  addEventListener('hashchange', () => movedThroughViews || void readSettings());
+  addEventListener('hashchange', () => movedThroughViews || void readings.run(readSettings));
   effect(() => {
     const [now, which] = [settings.value, view.value];
     if (borrowed.value || (now === DEFAULT_SETTINGS && !location.hash)) return;
