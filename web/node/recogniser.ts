@@ -1,6 +1,6 @@
 // Finds the recogniser's files: in the user's folder, in the cache, or with permission at the hub.
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, openAsBlob, type ReadStream } from 'node:fs';
+import { createHash, hash } from 'node:crypto';
+import { existsSync, openAsBlob } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { join } from 'node:path';
@@ -14,7 +14,9 @@ import {
   type HubFile,
   megabytesOf,
   type Model,
+  type Opened,
   readModel,
+  release,
   type Shipped,
   wrongFile,
 } from '../runtime/recognition/model.ts';
@@ -47,24 +49,18 @@ function hubAddress(): string {
   throw new InputError('HF_ENDPOINT must be an http or https address.');
 }
 
-/** A piece at a time, so that the weights are in memory no more often than they must be. */
-function faultIn(open: () => ReadStream, size: number, file: HubFile): Promise<string | undefined> {
-  return faultOf(file, size, async () => {
-    const hash = createHash('sha256');
-    for await (const piece of open()) hash.update(piece as Buffer);
-    return hash.digest('hex');
-  });
-}
-
-async function check(folder: string, model: Model, file: HubFile): Promise<void> {
+async function readChecked(folder: string, model: Model, file: HubFile): Promise<Opened> {
   const path = join(folder, file.name);
+  let whole = new Uint8Array();
+  const sha256 = async () => hash('sha256', (whole = await readFile(path)));
   const fault = await regularFile(path)
-    .then(({ size }) => faultIn(() => createReadStream(path), size, file))
+    .then(({ size }) => faultOf(file, size, sha256))
     .catch((error: unknown) => {
       throw refusal(`read ${path}`, error);
     });
   const advice = folder === cacheOf(model) ? ' --allow-download replaces it.' : '';
   if (fault) throw new InputError(wrongFile(model, path, fault) + advice);
+  return { whole, kept: await openAsBlob(path) };
 }
 
 async function fetchInto(folder: string, model: Model, file: HubFile): Promise<void> {
@@ -81,35 +77,37 @@ async function fetchInto(folder: string, model: Model, file: HubFile): Promise<v
   };
   await download(hub, model, file, progress, (content) =>
     replaceFile(join(folder, file.name), async (written) => {
-      await content.pipeTo(new WritableStream({ write: (piece) => written.appendFile(piece) }));
-      const fault = await faultIn(() => written.createReadStream({ start: 0 }), received, file);
+      const sha256 = createHash('sha256');
+      const write = (piece: Uint8Array) => {
+        sha256.update(piece);
+        return written.appendFile(piece);
+      };
+      await content.pipeTo(new WritableStream({ write }));
+      const fault = await faultOf(file, received, () => sha256.digest('hex'));
       if (fault) throw new InputError(wrongFile(model, file.name, fault));
     }),
   );
 }
 
-/** The folder that has the files. Only the cache is ever downloaded into. */
-async function folderFor(model: Model, options: RecogniserOptions): Promise<string> {
-  if (options.recogniser !== undefined) return options.recogniser;
-  const folder = cacheOf(model);
-  for (const file of filesOf(model)) {
-    if (options.allowDownload)
-      await check(folder, model, file).catch(() => fetchInto(folder, model, file));
-    else if (!existsSync(join(folder, file.name))) {
-      throw new InputError(
-        `This needs the speech recogniser ${model.repository}. Give --allow-download to fetch its ${megabytesOf(model)} MB from ${new URL(hubAddress()).host} once, or --recogniser with a folder that has ${model.weights.name} and ${model.vocabulary.name}.`,
-      );
-    }
-  }
-  return folder;
+const folderOf = (model: Model, options: RecogniserOptions) => options.recogniser ?? cacheOf(model);
+
+/** Only the cache is ever downloaded into. */
+async function open(model: Model, options: RecogniserOptions, file: HubFile): Promise<Opened> {
+  const folder = folderOf(model, options);
+  const read = () => readChecked(folder, model, file);
+  if (options.recogniser !== undefined) return read();
+  if (options.allowDownload) return read().catch(() => fetchInto(folder, model, file).then(read));
+  if (existsSync(join(folder, file.name))) return read();
+  throw new InputError(
+    `This needs the speech recogniser ${model.repository}. Give --allow-download to fetch its ${megabytesOf(model)} MB from ${new URL(hubAddress()).host} once, or --recogniser with a folder that has ${model.weights.name} and ${model.vocabulary.name}.`,
+  );
 }
 
 /** For threads that each load the recogniser: any download or refusal comes once, before them. */
 export async function checkedFolder(options: RecogniserOptions): Promise<string> {
   const model = await readModel(readShipped);
-  const folder = await folderFor(model, options);
-  for (const file of filesOf(model)) await check(folder, model, file);
-  return folder;
+  for (const file of filesOf(model)) release(await open(model, options, file));
+  return folderOf(model, options);
 }
 
 export async function loadRecogniser(
@@ -117,11 +115,6 @@ export async function loadRecogniser(
   shipped: Shipped = readShipped,
 ): Promise<Recogniser> {
   const model = await readModel(shipped);
-  const folder = await folderFor(model, options);
   const ort = await loadOnnxRuntime(THREADS);
-  return Recogniser.load(ort, shipped, model, async (file) => {
-    await check(folder, model, file);
-    const path = join(folder, file.name);
-    return { whole: await readFile(path), kept: await openAsBlob(path) };
-  });
+  return Recogniser.load(ort, shipped, model, (file) => open(model, options, file));
 }

@@ -52,11 +52,16 @@ export interface Opened {
   kept: Blob;
 }
 
+/** Its 151 MB would wait for a full garbage collection. A new owner goes at the next small one. */
+export function release({ whole }: Opened): void {
+  structuredClone(whole.buffer, { transfer: [whole.buffer] });
+}
+
 /** The graphs point into the weights' file, so no other would do. */
 export async function faultOf(
   file: HubFile,
   size: number,
-  sha256: () => Promise<string>,
+  sha256: () => string | Promise<string>,
 ): Promise<string | undefined> {
   if (size !== file.bytes) return `it has ${size} bytes instead of ${file.bytes}`;
   return (await sha256()) === file.sha256 ? undefined : 'its SHA-256 differs';

@@ -8,7 +8,7 @@ export function speller(vocabularyJson: Uint8Array): (tokens: number[]) => strin
   const decoder = new TextDecoder();
   const vocabulary = JSON.parse(decoder.decode(vocabularyJson)) as Record<string, number>;
   const spellings: string[] = [];
-  for (const [spelling, token] of Object.entries(vocabulary)) spellings[token] = spelling;
+  for (const spelling in vocabulary) spellings[vocabulary[spelling] as number] = spelling;
   return (tokens) => {
     const spelled = tokens.map((token) => spellings[token]).join('');
     const bytes = Uint8Array.from(

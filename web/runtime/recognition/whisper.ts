@@ -4,7 +4,7 @@ import type { Samples } from '../audio.ts';
 import { InputError } from '../../formats/input-error.ts';
 import { type Backend, type OnnxRuntime, openSession } from '../onnx.ts';
 import type { Continuations } from './beam.ts';
-import type { Model, Opened, Shipped } from './model.ts';
+import { type Model, type Opened, release, type Shipped } from './model.ts';
 
 /** `front_end` and `hidden`, and the keys and values that the decoder attends to. */
 export type Encoded = InferenceSession.ReturnType;
@@ -33,21 +33,20 @@ export class Whisper {
     ort: OnnxRuntime,
     shipped: Shipped,
     model: Model,
-    { whole: data, kept }: Opened,
+    weights: Opened,
     choose: ChooseEncoder = (open) => open('wasm'),
   ): Promise<Whisper> {
     const open = async (graph: string, backend: Backend) =>
       openSession(ort, await shipped(`recogniser/${graph}.onnx`), backend, [
-        { path: model.weights.name, data },
+        { path: model.weights.name, data: weights.whole },
       ]);
     const decoder = await open('decoder', 'wasm');
     const encode = await choose(async (backend) => {
       const session = await open('encoder', backend);
       return (samples) => session.run({ samples: new ort.Tensor(samples) });
     });
-    // Its 151 MB would wait for a full garbage collection. A new owner goes at the next small one.
-    structuredClone(data.buffer, { transfer: [data.buffer] });
-    return new Whisper(ort, model, kept, decoder, encode);
+    release(weights);
+    return new Whisper(ort, model, weights.kept, decoder, encode);
   }
 
   private async embeddings(tokens: number[]): Promise<Tensor> {
