@@ -1,5 +1,6 @@
 // Loads the recogniser in headless Chromium while the café plays, and has it follow changes of mode
-// and noise: counts underruns, and times the transcript. Its argument is the recogniser's folder.
+// and noise: counts underruns, and times the transcript. Its arguments are the recogniser's folder,
+// and any sound files to open afterwards.
 import {
   button,
   choose,
@@ -29,10 +30,15 @@ for (const change of [
   () => choose(page, 'Hearing loss'),
   () => choose(page, 'With hearing aids'),
   () => slide(page, 'Signal-to-noise ratio (SNR)', 15),
+  ...process.argv.slice(3).map((file) => async () => {
+    await choose(page, 'My file');
+    await page.getByLabel('Choose a sound file').setInputFiles(file);
+  }),
 ]) {
   const changed = performance.now();
   await change();
-  const summary = await panel.getByText(/it got \d+ of/).innerText();
+  await panel.getByText('Listening…').waitFor();
+  const summary = await panel.getByText(/it got \d+ of|its confidence is/).innerText();
   console.log(`${((performance.now() - changed) / 1000).toFixed(1)} s. ${summary.split('.')[0]}`);
 }
 const seconds = (performance.now() - started) / 1000;
