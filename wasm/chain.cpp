@@ -13,8 +13,8 @@ val bytesOf(const PathDesign& design) {
 
 Bytes designPath(double rateHz, const std::optional<ListenerValue>& loss,
                  const std::optional<FittingValue>& fitting) {
-  const auto listener = loss ? std::optional(toListener(*loss)) : std::nullopt;
-  const auto aids = fitting ? std::optional(toFitting(*fitting)) : std::nullopt;
+  const auto listener = loss.transform(toListener);
+  const auto aids = fitting.transform(toFitting);
   return bytesOf(PathDesign::of(rateHz, listener, aids)).call<Bytes>("slice");
 }
 

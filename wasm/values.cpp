@@ -82,7 +82,7 @@ EarFittingValue fromEarFitting(const EarFitting& fitting) {
 
 Recording toRecording(const val& sound, double pascalsPerUnit) {
   const auto open = [sound, pascalsPerUnit](size_t ear) {
-    return [sound, pascalsPerUnit, ear, start = size_t{0}](Samples piece) mutable {
+    return [sound, pascalsPerUnit, ear, start = 0UZ](Samples piece) mutable {
       // The view comes second: reading may call the core, and so move its memory.
       const val samples = sound.call<val>("read", ear, start, piece.size());
       view(piece).call<void>("set", samples);

@@ -38,10 +38,10 @@ WaveformAdapter::WaveformAdapter(size_t rateHz, const Network& network)
 
 Signal WaveformAdapter::toNetwork(ConstSamples x) {
   const Signal low = down_(x);
-  unsent_.insert(unsent_.end(), low.begin(), low.end());
+  unsent_.append_range(low);
   if (carriesHighBand_) {
-    sent_.insert(sent_.end(), low.begin(), low.end());
-    around_.insert(around_.end(), x.begin(), x.end());
+    sent_.append_range(low);
+    around_.append_range(x);
   }
   return takeFirst(unsent_, unsent_.size() / hop_ * hop_);
 }

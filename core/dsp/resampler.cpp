@@ -118,7 +118,7 @@ Resampler::Stream::Stream(Resampler resampler)
 
 Signal Resampler::Stream::operator()(ConstSamples piece) {
   if (resampler_.up_ == resampler_.down_) return {piece.begin(), piece.end()};
-  waiting_.insert(waiting_.end(), piece.begin(), piece.end());
+  waiting_.append_range(piece);
   Signal y(static_cast<size_t>(std::uint64_t{waiting_.size()} * resampler_.up_ / resampler_.down_) +
            1);
   y.resize(resampler_.fill(waiting_, position_, y));

@@ -84,7 +84,7 @@ SmearingMatrix::SmearingMatrix(const Timing& timing, double lowerWidening, doubl
 }
 
 void SmearingMatrix::addTiles(std::span<const Row> rows, size_t first, size_t level) {
-  const size_t width = size_t{1} << (2 * level);
+  const size_t width = 1UZ << (2 * level);
   std::array<Vec, kPool> tile{};
   bool flat = true, negligible = true;
   for (size_t lane = 0; lane < kLanes; ++lane) {

@@ -75,8 +75,7 @@ std::optional<HaspiCorrelations> haspiCorrelations(ConstSamples reference, Const
 
 std::optional<double> haspi(ConstSamples reference, ConstSamples processed,
                             const Audiogram& audiogram) {
-  const auto correlations = haspiCorrelations(reference, processed, audiogram);
-  return correlations ? std::optional(haspiNetwork(*correlations)) : std::nullopt;
+  return haspiCorrelations(reference, processed, audiogram).transform(haspiNetwork);
 }
 
 }  // namespace earshot

@@ -14,7 +14,7 @@ double height(double hz) { return std::clamp(std::log2(hz / 1000) / 2, -1.0, 1.0
 EarFitting withAidBands(const EarFitting& start) {
   EarFitting fitting = start;
   std::vector<double>& hz = fitting.frequenciesHz;
-  hz.insert(hz.end(), kAidBandHz.begin(), kAidBandHz.end());
+  hz.append_range(kAidBandHz);
   std::ranges::sort(hz);
   hz.erase(std::ranges::unique(hz).begin(), hz.end());
   const auto resample = [&](std::vector<double>& values) {

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(audibility CXX)
 
 find_package(earshot 0.1 REQUIRED)

@@ -1,6 +1,6 @@
 // Prints how loud a 1 kHz tone at 65 dB SPL seems with typical hearing, with a moderate loss, and
 // with hearing aids for that loss.
-#include <cstdio>
+#include <print>
 
 #include "engine/renderer.h"
 #include "fit/prescriptions.h"
@@ -37,7 +37,7 @@ int main() {
   const EarFitting aid = prescriptionNamed("nal-r").fit(ear);
   const Listener listener{ear, ear};
   const Fitting aids{.left = aid, .right = aid};
-  std::printf("typical %.1f dB SPL\n", heardDbSpl({}, {}));
-  std::printf("unaided %.1f dB SPL\n", heardDbSpl(listener, {}));
-  std::printf("aided   %.1f dB SPL\n", heardDbSpl(listener, aids));
+  std::println("typical {:.1f} dB SPL", heardDbSpl({}, {}));
+  std::println("unaided {:.1f} dB SPL", heardDbSpl(listener, {}));
+  std::println("aided   {:.1f} dB SPL", heardDbSpl(listener, aids));
 }

@@ -29,8 +29,7 @@ Channels beamformed(Denoiser denoiser, const Channels& ears, ConstSamples talker
     const auto at = static_cast<std::ptrdiff_t>(start);
     Channels block{excerpt(ears[0], at, kHop), excerpt(ears[1], at, kHop)};
     reducer.process(block);
-    for (size_t ear = 0; ear < 2; ++ear)
-      y[ear].insert(y[ear].end(), block[ear].begin(), block[ear].end());
+    for (size_t ear = 0; ear < 2; ++ear) y[ear].append_range(block[ear]);
     NetworkLink& link = reducer.masks();
     const size_t first = link.take();
     std::ranges::fill(link.transfer(), peak(excerpt(talker, at - 400, 464)) > 0 ? 1.0F : 0.0F);

@@ -23,7 +23,7 @@ TEST(FindDelay, ALoudToneThatIsWholePeriodsLateDoesNotHideTheDelay) {
   scaleAlong(Samples(x).first(16000), 0.9F, 1);
   scaleAlong(Samples(x).last(16000), 1, 0.9F);
   const Signal words = speech(65, 4, 16000);
-  x.insert(x.end(), words.begin(), words.end());
+  x.append_range(words);
   for (const std::ptrdiff_t delay : {0, 16, 160, -1600})
     EXPECT_EQ(findDelay(x, excerpt(x, -delay, x.size()), 16000), delay);
 }

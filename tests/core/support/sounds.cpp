@@ -94,7 +94,7 @@ Signal mixed(Signal a, ConstSamples b, float gainOfB) {
 }
 
 Signal joined(Signal a, ConstSamples b) {
-  a.insert(a.end(), b.begin(), b.end());
+  a.append_range(b);
   return a;
 }
 

@@ -41,7 +41,7 @@ Signal inBlocks(ConstSamples x, size_t blockFrames, Process process) {
   for (size_t start = 0; start < x.size(); start += blockFrames) {
     Signal block = excerpt(x, static_cast<std::ptrdiff_t>(start), blockFrames);
     process(block);
-    y.insert(y.end(), block.begin(), block.end());
+    y.append_range(block);
   }
   y.resize(x.size());
   return y;
