@@ -22,5 +22,5 @@ for (const name of positionals.length > 0 ? positionals : benchmarks.keys()) {
   const script =
     benchmarks.get(name) ?? fail(`The benchmarks are ${[...benchmarks.keys()].join(', ')}.`);
   announce(name);
-  run(['tsx', ...script]);
+  run([process.execPath, ...script]);
 }

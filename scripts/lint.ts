@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { announce, run } from './lib/shell.ts';
-import { compileCommands, emscriptenSysroot, pythonEnvironment } from './lib/toolchain.ts';
+import { compileCommands, emscriptenSysroot, pythonEnvironment, TSC } from './lib/toolchain.ts';
 
 const fix = process.argv.includes('--fix');
 const bin = pythonEnvironment('lint', [
-  ['clang-format==23.1.8', 'clang-tidy==23.1.8', 'ruff==0.17.8', 'mypy==2.5.0', 'numpy==2.4.6'],
+  ['clang-format==23.1.8', 'clang-tidy==23.1.8', 'ruff==0.17.9', 'mypy==2.5.0', 'numpy==2.6.0'],
 ]);
 const tool = (name: string) => join(bin, name);
+const fromNpm = (name: string) => join('node_modules/.bin', name);
 const files = (...patterns: string[]) =>
   execFileSync('git', ['ls-files', '--cached', '--others', '--exclude-standard', ...patterns], {
     encoding: 'utf8',
@@ -19,12 +20,12 @@ const files = (...patterns: string[]) =>
 
 announce('Formatting');
 run([tool('clang-format'), ...(fix ? ['-i'] : ['--dry-run', '-Werror']), ...files('*.h', '*.cpp')]);
-run(['prettier', fix ? '--write' : '--check', '--log-level=warn', '.']);
+run([fromNpm('prettier'), fix ? '--write' : '--check', '--log-level=warn', '.']);
 run([tool('ruff'), 'format', ...(fix ? [] : ['--check'])]);
 
 announce('TypeScript');
-run(['tsc']);
-run(['eslint', '--max-warnings=0']);
+for (const project of ['tsconfig.json', 'tsconfig.browser.json']) run([TSC, '-p', project]);
+run([fromNpm('eslint'), '--max-warnings=0']);
 
 announce('Python');
 run([tool('ruff'), 'check']);
@@ -33,7 +34,7 @@ run([tool('mypy')]);
 announce('clang-tidy');
 const sysroot = emscriptenSysroot();
 const forWasm = [
-  '-std=c++20',
+  '-std=c++23',
   '-Icore',
   '--target=wasm32-unknown-emscripten',
   '-msimd128',

@@ -1,4 +1,4 @@
-// Runs a Python module beside the reference implementations: tsx scripts/python.ts MODULE [ARGUMENTS]
+// Runs a Python module beside the reference implementations: node scripts/python.ts MODULE [ARGUMENTS]
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from './lib/shell.ts';

@@ -1,17 +1,12 @@
 // All the tests. The browsers' mostly wait for sound to play, so the rest run beside them.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { installBrowsers } from './lib/browsers.ts';
 import { announce } from './lib/shell.ts';
 import { stage } from './lib/stages.ts';
 import { nativeBuildCommand } from './lib/toolchain.ts';
 
 function nodeTests(folder: string, filesAtOnce: number): string[] {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.endsWith('.test.ts'))
-    .map((path) => join(folder, path));
   const options = [`--test-concurrency=${filesAtOnce}`, '--test-reporter=spec'];
-  return ['node', '--import', 'tsx', '--test', ...options, ...files.sort()];
+  return [process.execPath, '--test', ...options, `${folder}/**/*.test.ts`];
 }
 
 // Real-time sound comes first. Then the native tests: they wait for their build, and if they came

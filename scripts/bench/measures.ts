@@ -1,5 +1,5 @@
 // Each measure's cost: through the API on short clips, and through the command line on 10 minutes.
-// tsx scripts/bench/measures.ts [--stereo] [--listener L] [MEASURE…]
+// node scripts/bench/measures.ts [--stereo] [--listener L] [MEASURE…]
 import { parseArgs } from 'node:util';
 import { score } from '../../web/node/api.ts';
 import { mainMetricsOf } from '../../web/runtime/measures.ts';

@@ -4,7 +4,7 @@
 import { loadavg } from 'node:os';
 import { setTimeout as wait } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import puppeteer from 'puppeteer-core';
 import { CHROMIUM } from '../../tests/browser/engines.ts';
 import { RECORDER } from '../../tests/browser/recorder.ts';
@@ -30,7 +30,7 @@ const { values } = parseArgs({
 });
 const pauseMs = Number(values['pause-ms']);
 const stepsARound = Math.ceil((60_000 * Number(values.minutes)) / pauseMs / ROUNDS);
-const steps = fc.sample(
+const steps = await fc.sample(
   fc.noBias(
     fc.record({
       change,

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { PROGRAM } from '../../tests/web/trial/support.ts';
 import { DATABASE } from '../../web/node/trial/store.ts';
 import { peakMegabytes, processorSeconds } from './trial-figures.ts';
@@ -10,7 +10,7 @@ import { peakMegabytes, processorSeconds } from './trial-figures.ts';
 const NEWLINE = 10;
 
 export async function timeExport(folder: string): Promise<void> {
-  const db = new Database(join(folder, DATABASE));
+  using db = new DatabaseSync(join(folder, DATABASE));
   let have = 1;
   for (const count of [1000, 10_000]) {
     db.exec(`PRAGMA synchronous = OFF;

@@ -15,7 +15,7 @@ class NodeScript:
         folder = tempfile.TemporaryDirectory()
         self.folder = Path(folder.name)
         self.node = subprocess.Popen(
-            ["node", "--import", "tsx", str(Path(__file__).with_name(name))],
+            ["node", str(Path(__file__).with_name(name))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -1,8 +1,8 @@
 // Bundles the package's two APIs, with their declarations. It follows the page's build.
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { API as TypeScript } from '@typescript/native/sync';
 import { build } from 'esbuild';
-import ts from 'typescript';
 import { FOR_BROWSERS, FOR_NODE } from './bundle.ts';
 import { licences } from './licences.ts';
 import { fail } from './shell.ts';
@@ -11,12 +11,11 @@ const NODE_ENTRY = 'web/node/api.ts';
 const WEB_ENTRY = 'web/runtime/api/web.ts';
 const DECLARED = [NODE_ENTRY, WEB_ENTRY, 'web/runtime/api/types.ts'];
 
-function declare(source: string): void {
+function declare(ts: TypeScript, source: string): void {
   const { outputText, diagnostics = [] } = ts.transpileDeclaration(readFileSync(source, 'utf8'), {
     reportDiagnostics: true,
   });
-  for (const { messageText } of diagnostics)
-    fail(`${source}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`);
+  for (const { text } of diagnostics) fail(`${source}: ${text}`);
   const path = join('dist/types', relative('web', source).replace(/ts$/, 'd.ts'));
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, outputText.replaceAll(".ts';", ".js';"));
@@ -34,5 +33,6 @@ export async function buildApi(): Promise<void> {
   for (const file of ['core.wasm', 'worklet.js'])
     cpSync(join('dist/web', file), join(outdir, file));
   writeFileSync(join(outdir, 'licences.txt'), licences(web.metafile));
-  DECLARED.forEach(declare);
+  using ts = new TypeScript();
+  for (const source of DECLARED) declare(ts, source);
 }

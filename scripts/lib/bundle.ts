@@ -3,6 +3,7 @@ import {
   chmodSync,
   cpSync,
   existsSync,
+  globSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -12,7 +13,7 @@ import {
 import { basename, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
-import manifest from '../../package.json';
+import manifest from '../../package.json' with { type: 'json' };
 import { licences } from './licences.ts';
 
 const PAGE = 'dist/web';
@@ -35,11 +36,12 @@ const FIRST_SOUND = [
   'sounds/cafe.mp3',
 ];
 
+/** Visitors bring their own browsers, so this stays at those of 2023, as tsconfig.browser.json does. */
 export const FOR_BROWSERS = {
   bundle: true,
   minify: true,
   format: 'esm',
-  target: ['es2022', 'safari16.4'],
+  target: ['es2023', 'safari16.4'],
   outdir: PAGE,
   entryNames: '[name]',
   metafile: true,
@@ -52,6 +54,7 @@ export const FOR_NODE = {
   splitting: true,
   format: 'esm',
   platform: 'node',
+  target: 'node26',
   external: Object.keys(manifest.dependencies),
   // For the CommonJS packages among those bundled.
   banner: {
@@ -61,16 +64,7 @@ export const FOR_NODE = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
-/** Their paths within the folder. */
-function filesIn(folder: string, ending: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) =>
-    path.endsWith(ending),
-  );
-}
-
-function workersIn(folder: string): string[] {
-  return filesIn(folder, '-worker.ts').map((path) => join(folder, path));
-}
+const workersIn = (folder: string) => globSync(`${folder}/**/*-worker.ts`).sort();
 
 /** The scripts that these entry points load before they run. */
 function loadedAtOnce({ outputs }: Metafile, entries: RegExp): string[] {
@@ -134,7 +128,7 @@ export async function buildPage(): Promise<void> {
 
   for (const file of ['web/app/index.html', 'web/app/icon.svg', 'build/wasm/core.wasm'])
     cpSync(file, join(PAGE, basename(file)));
-  for (const file of ['.onnx', 'model.json'].flatMap((ending) => filesIn('models', ending)))
+  for (const file of globSync(['**/*.onnx', '**/model.json'], { cwd: 'models' }))
     cpSync(join('models', file), join(PAGE, file));
   for (const file of ORT_FILES)
     cpSync(`node_modules/onnxruntime-web/dist/${file}`, join(PAGE, 'ort', file));
@@ -144,9 +138,7 @@ export async function buildPage(): Promise<void> {
   });
   writeFileSync(join(PAGE, 'licences.txt'), licences(metafile));
 
-  const files = readdirSync(PAGE, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.includes('.'))
-    .sort();
+  const files = globSync('**/*.*', { cwd: PAGE }).sort();
   // The network's runtime is too large to store unasked; it is kept once it has been used.
   const small = files.filter((path) => !/^ort\/|\.onnx$/.test(path));
   const first = [

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { announce, cacheDir, fail, onPath, run } from './shell.ts';
 
 const EMSCRIPTEN = '4.0.9';
+/** The package `typescript` has a `tsc` too, but is the older one that typescript-eslint needs. */
+export const TSC = 'node_modules/@typescript/native/bin/tsc';
 const conda = onPath('micromamba', 'mamba', 'conda');
 
 /** A folder in the cache, filled unless it was last filled, to the end, from this recipe. */
@@ -38,13 +40,25 @@ function condaEnvironment(program: string, name: string, packages: string[]) {
   return { folder, prefix: [program, 'run', '-p', folder] };
 }
 
+/** The interpreter that .python-version names, which need not be the system's `python3`. */
+function findPython(): string {
+  const version = readFileSync('.python-version', 'utf8').trim();
+  const installed = onPath(`python${version}`);
+  if (installed) return installed;
+  if (!conda) fail(`Python ${version} is needed, or micromamba to fetch it.`);
+  return join(condaEnvironment(conda, 'python', [`python=${version}`]).folder, 'bin/python');
+}
+
 /** Returns the folder of its programs. Each list of arguments is one `pip install`. */
 export function pythonEnvironment(name: string, installs: string[][]): string {
+  const python = findPython();
+  // An environment links to its interpreter, and is of no use with another.
+  const identity = execFileSync(python, ['-c', 'import sys; print(sys.base_prefix, sys.version)']);
   const recipe = installs
     .flat()
     .map((word) => (word.endsWith('.txt') ? readFileSync(word, 'utf8') : word));
-  const folder = cached(name, recipe.join(' '), (prefix) => {
-    run([onPath('python3') ?? fail('Python 3 is needed.'), '-m', 'venv', prefix]);
+  const folder = cached(name, [identity, ...recipe].join(' '), (prefix) => {
+    run([python, '-m', 'venv', prefix]);
     for (const args of installs) run([join(prefix, 'bin/pip'), 'install', '--quiet', ...args]);
   });
   return join(folder, 'bin');
@@ -53,9 +67,10 @@ export function pythonEnvironment(name: string, installs: string[][]): string {
 function buildTools(): { cmake: string; ninja: string } {
   const [cmake, ninja] = [onPath('cmake'), onPath('ninja')];
   if (cmake && ninja) return { cmake, ninja };
+  const packages = ['cmake>=4.4', 'ninja'];
   const bin = conda
-    ? join(condaEnvironment(conda, 'cmake', ['cmake', 'ninja']).folder, 'bin')
-    : pythonEnvironment('cmake', [['cmake', 'ninja']]);
+    ? join(condaEnvironment(conda, 'cmake', packages).folder, 'bin')
+    : pythonEnvironment('cmake', [packages]);
   return { cmake: join(bin, 'cmake'), ninja: join(bin, 'ninja') };
 }
 
@@ -82,7 +97,7 @@ function withGoogleTest(): string[] {
   );
   if (installed && onPath('c++')) return [];
   if (!conda)
-    fail('The native tests need a C++20 compiler and GoogleTest, or micromamba to fetch them.');
+    fail('The native tests need a C++23 compiler and GoogleTest, or micromamba to fetch them.');
   const { folder, prefix } = condaEnvironment(conda, 'gtest', [
     'c-compiler',
     'cxx-compiler',

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
+import { TSC } from '../../scripts/lib/toolchain.ts';
 import { emptyFolder, install, run, testCommands } from './support.ts';
 import { testInBrowser } from './web-audio.ts';
 
@@ -35,7 +36,7 @@ test('the declarations satisfy a strict TypeScript, and catch a mistake', () => 
   const strict = ['--strict', '--exactOptionalPropertyTypes', '--noUncheckedIndexedAccess'];
   const options = [...strict, '--noEmit', '--checkJs', '--module', 'nodenext'];
   const files = ['mistakes.ts', 'bundler/main.ts', 'node/score.js'];
-  run(folder, resolve('node_modules/.bin/tsc'), ...options, '--skipDefaultLibCheck', ...files);
+  run(folder, resolve(TSC), ...options, '--skipDefaultLibCheck', ...files);
 });
 
 test('the Node example scores lower with noise, and with a loss', () => {

@@ -1,5 +1,5 @@
 // Any value that the formats accept, for the property tests and the soak.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {
   type EarFitting,
   type Fitting,

@@ -19,6 +19,8 @@ const SETTLES_MS = 1500;
 export class Device {
   readonly shedding = signal(NOTHING_SHED);
   readonly displaysShed = computed(() => this.shedding.value.stages.includes('displays'));
+  private readonly events: PlayerEvents;
+  private readonly replaced: () => void;
   private readonly trebleShed = computed(() => this.shedding.value.stages.includes('treble'));
   private readonly mostStrengthDb = computed(() => this.shedding.value.mostStrengthDb);
   private readonly wiener = computed(() => this.shedding.value.wiener);
@@ -28,10 +30,9 @@ export class Device {
   private hasPlayed = false;
 
   /** `replaced` is called when the player has been closed, and sound that was playing should go on. */
-  constructor(
-    private readonly events: PlayerEvents,
-    private readonly replaced: () => void,
-  ) {
+  constructor(events: PlayerEvents, replaced: () => void) {
+    this.events = events;
+    this.replaced = replaced;
     if ('mediaDevices' in navigator)
       navigator.mediaDevices.ondevicechange = () => this.checkRateSoon();
   }

@@ -9,7 +9,7 @@ import type { Origin, RecognitionWorker } from '../runtime/recognition/recogniti
 import { emptyStore } from '../runtime/recognition/store.ts';
 import type { Comparison } from '../runtime/score.ts';
 import { type StartedWorker, startWorker } from '../runtime/workers.ts';
-import captions from '../sounds/captions.json';
+import captions from '../sounds/captions.json' with { type: 'json' };
 import { analyst, optimising, outdated, playback, ready } from './analysis.ts';
 import { playing, recentSounds, spectrum } from './session.ts';
 import { core, coreModule, messageOf, settings } from './state.ts';

@@ -14,12 +14,16 @@ const ESCAPED_FORMULA = /^'(?=[=+\-@])/;
 const columnName = (heading: string) => heading.trim().toLowerCase().replace(/[ -]/g, '_');
 
 export class Row {
-  constructor(
-    /** Such as "Row 3", for messages. */
-    readonly place: string,
-    private readonly columns: Map<string, number>,
-    private readonly cells: unknown[],
-  ) {}
+  /** Such as "Row 3", for messages. */
+  readonly place: string;
+  private readonly columns: Map<string, number>;
+  private readonly cells: unknown[];
+
+  constructor(place: string, columns: Map<string, number>, cells: unknown[]) {
+    this.place = place;
+    this.columns = columns;
+    this.cells = cells;
+  }
 
   /** Trimmed; empty where the row lacks it. */
   text(column: string): string {

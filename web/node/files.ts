@@ -23,13 +23,13 @@ export async function readNamedFile<Result>(
   path: string,
   read: (file: Blob) => Promise<Result>,
 ): Promise<Result> {
-  const { size } = await regularFile(path).catch((error: unknown) => {
+  await regularFile(path).catch((error: unknown) => {
     throw refusal(`read ${path}`, error);
   });
   try {
-    // Node 20's Blob misreports sizes over 4 GiB.
-    limitBytes(size, LIMITS.fileBytes, 'any file');
-    return await read(await openAsBlob(path));
+    const file = await openAsBlob(path);
+    limitBytes(file.size, LIMITS.fileBytes, 'any file');
+    return await read(file);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
   }

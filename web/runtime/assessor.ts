@@ -24,13 +24,15 @@ export function comfortOf(phons: number): 'soft' | 'comfortable' | 'tooLoud' {
 }
 
 export class Assessor {
+  private readonly core: Core;
+  private readonly predictor: Predictor;
   private readonly sounds = new Recent<Comparison | NoPrediction>(2);
   private readonly results = new Recent<Measured | NoPrediction>(128);
 
-  constructor(
-    private readonly core: Core,
-    private readonly predictor: Predictor,
-  ) {}
+  constructor(core: Core, predictor: Predictor) {
+    this.core = core;
+    this.predictor = predictor;
+  }
 
   measure(settings: Settings, source: Playback, names: string[]): Promise<Measured | NoPrediction> {
     return this.results.get([settings, source, names], async () => {

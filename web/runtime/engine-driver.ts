@@ -57,17 +57,15 @@ export class EngineDriver {
   readonly noiseReducer: NoiseReducer;
   /** Set it to start and stop. It clears itself at a howl, or at the end of a cue played once. */
   playing = false;
+  private readonly core: Core;
   private readonly mixer: Mixer;
   private readonly decks: (Playing | undefined)[] = [undefined, undefined];
   private next?: Cue;
   private stopping = true;
 
   /** `buffers` stay valid only while the core's memory does not grow. */
-  constructor(
-    private readonly core: Core,
-    rateHz: number,
-    use: EngineUse = 'simulator',
-  ) {
+  constructor(core: Core, rateHz: number, use: EngineUse = 'simulator') {
+    this.core = core;
     this.engine = new core.Engine(rateHz, core.EngineUse[use]);
     this.mixer = this.engine.mixer();
     this.noiseReducer = this.engine.noiseReducer();

@@ -3,10 +3,13 @@
  * running one that it has been overtaken.
  */
 export class Latest {
+  private readonly onError: (error: unknown) => void;
   private waiting?: (stale: () => boolean) => Promise<void>;
   private running?: Promise<void>;
 
-  constructor(private readonly onError: (error: unknown) => void) {}
+  constructor(onError: (error: unknown) => void) {
+    this.onError = onError;
+  }
 
   /** Resolves when this job, or one that replaced it, has finished. */
   run(job: (stale: () => boolean) => Promise<void>): Promise<void> {

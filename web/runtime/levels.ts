@@ -13,12 +13,15 @@ export interface Levels {
 
 /** Over all the samples that it is given. Those that are not finite count as zero, and as faults. */
 export class LevelMeter {
+  private readonly core: Core;
   private energy = 0;
   private count = 0;
   private peak = 0;
   private faults = 0;
 
-  constructor(private readonly core: Core) {}
+  constructor(core: Core) {
+    this.core = core;
+  }
 
   add(samples: Samples): void {
     const { energy, peak, faults } = this.core.levelsOf(samples);

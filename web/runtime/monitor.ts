@@ -22,6 +22,8 @@ const TRACE_SECONDS = 0.5;
 const LEAST_SPEECH_DB_SPL = 35;
 
 export class Monitor {
+  private readonly core: Core;
+  private readonly rateHz: number;
   private readonly fine: BandPower;
   private readonly thirds: BandPower;
   /** The clean sound's ears, then those of the sound at the ear. */
@@ -32,10 +34,9 @@ export class Monitor {
   private framesSeen = 0;
   private nextTraceMs = 0;
 
-  constructor(
-    private readonly core: Core,
-    private readonly rateHz: number,
-  ) {
+  constructor(core: Core, rateHz: number) {
+    this.core = core;
+    this.rateHz = rateHz;
     const seconds = Math.min(0.03, (0.9 * TAP_FRAMES) / rateHz);
     this.fine = new core.BandPower(rateHz, seconds, SPECTROGRAM_HZ);
     this.thirds = new core.BandPower(rateHz, seconds, THIRD_OCTAVES_HZ);

@@ -29,6 +29,10 @@ export interface PlayerEvents extends NetworkEvents {
 export const FADE_OUT_MS = 300;
 
 export class Player {
+  private readonly context: AudioContext;
+  private readonly node: AudioWorkletNode;
+  private readonly core: Core;
+  private readonly live: StartedWorker<LiveWorker>;
   private readonly decks: Latest;
   private readonly sent = { hearing: '', deck: '', talker: '' };
   private readonly network: LiveNetwork;
@@ -38,13 +42,17 @@ export class Player {
   shouldPlay = false;
 
   private constructor(
-    private readonly context: AudioContext,
-    private readonly node: AudioWorkletNode,
-    private readonly core: Core,
-    private readonly live: StartedWorker<LiveWorker>,
+    context: AudioContext,
+    node: AudioWorkletNode,
+    core: Core,
+    live: StartedWorker<LiveWorker>,
     module: WebAssembly.Module,
     events: PlayerEvents,
   ) {
+    this.context = context;
+    this.node = node;
+    this.core = core;
+    this.live = live;
     this.network = new LiveNetwork(module, context.sampleRate, events, (networkPort, kind) =>
       this.send({ networkPort, kind }, [networkPort]),
     );

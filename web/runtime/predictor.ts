@@ -69,15 +69,18 @@ export function withCeilings(
 }
 
 export class Predictor {
+  private readonly core: Core;
+  private readonly stage: Stage;
+  private readonly network: (model: Model) => Promise<Network>;
   private readonly results = new Recent<Heard>(128);
   /** A network takes longer than all the rest, and its result serves any listener and fitting. */
   private readonly denoised = new Recent<Audio>(4);
 
-  constructor(
-    private readonly core: Core,
-    private readonly stage: Stage,
-    private readonly network: (model: Model) => Promise<Network>,
-  ) {}
+  constructor(core: Core, stage: Stage, network: (model: Model) => Promise<Network>) {
+    this.core = core;
+    this.stage = stage;
+    this.network = network;
+  }
 
   /** A long file is represented by its loudest stretch. */
   private excerpt(deck: Deck): Deck {

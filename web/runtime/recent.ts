@@ -1,8 +1,11 @@
 /** Remembers the last few results of something slow. Failures are not remembered. */
 export class Recent<T> {
+  private readonly most: number;
   private readonly results = new Map<string, Promise<T>>();
 
-  constructor(private readonly most: number) {}
+  constructor(most: number) {
+    this.most = most;
+  }
 
   get(what: unknown, make: () => Promise<T>): Promise<T> {
     const key = JSON.stringify(what);

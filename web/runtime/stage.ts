@@ -1,6 +1,6 @@
 // Renders settings into the loops that the mixer plays. Runs in a worker.
 import type { Settings } from '../formats/settings.ts';
-import captions from '../sounds/captions.json';
+import captions from '../sounds/captions.json' with { type: 'json' };
 import { channelAt, type Samples } from './audio.ts';
 import type { Core } from './core.ts';
 import { InputError } from '../formats/input-error.ts';
@@ -19,14 +19,17 @@ export const SENTENCE_LEAD_SECONDS = 1.3;
 const SENTENCE_TAIL_SECONDS = 0.7;
 
 export class Stage {
+  private readonly core: Core;
+  readonly rateHz: number;
+  private readonly decode: Decode;
   private readonly loops = new Recent<Samples[]>(6);
   private readonly placed = new Recent<Samples[]>(5);
 
-  constructor(
-    private readonly core: Core,
-    readonly rateHz: number,
-    private readonly decode: Decode,
-  ) {}
+  constructor(core: Core, rateHz: number, decode: Decode) {
+    this.core = core;
+    this.rateHz = rateHz;
+    this.decode = decode;
+  }
 
   loop(name: string): Promise<Samples[]> {
     return this.loops.get(name, async () => {

@@ -24,13 +24,14 @@ const SPARE_TAPS = 8;
 const PLAYBACK_BATCH_FRAMES = 8;
 
 class NetworkExchange {
+  private readonly link: NetworkLink;
+  private readonly port: MessagePort;
   private readonly transfer: Samples;
   private spare?: Samples;
 
-  constructor(
-    private readonly link: NetworkLink,
-    private readonly port: MessagePort,
-  ) {
+  constructor(link: NetworkLink, port: MessagePort) {
+    this.link = link;
+    this.port = port;
     this.transfer = link.transfer();
     this.spare = new Float32Array(this.transfer.length);
     port.onmessage = ({ data: { firstFrame, frames, data } }: MessageEvent<NetworkMessage>) => {
@@ -56,13 +57,15 @@ class NetworkExchange {
 }
 
 class Tap {
+  private readonly port: MessagePort;
   private readonly spares = Array.from(
     { length: SPARE_TAPS },
     () => new Float32Array(TAP_CHANNELS * TAP_FRAMES),
   );
   private filled = 0;
 
-  constructor(private readonly port: MessagePort) {
+  constructor(port: MessagePort) {
+    this.port = port;
     port.onmessage = ({ data }: MessageEvent<Samples>) => this.spares.push(data);
   }
 

@@ -1,5 +1,5 @@
 // Damages good files at random. A reader must then give a sound value, or an InputError.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { InputError } from '../../../web/formats/input-error.ts';
 import { seeded } from '../arbitraries.ts';
 
@@ -109,7 +109,7 @@ export function survives<Input>(
   runs: number,
   use: (input: Input) => Promise<unknown>,
 ): Promise<void> {
-  const property = fc.asyncProperty(fc.noBias(fc.oneof(...inputs)), async (input) => {
+  const property = fc.property(fc.noBias(fc.oneof(...inputs)), async (input) => {
     await use(input).catch((error: unknown) => {
       if (!(error instanceof InputError) || OUR_FAULT.test(error.message)) throw error;
     });

@@ -4,15 +4,13 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { readAudio, writeWav } from '../../../web/node/audio/file.ts';
 import { InputError } from '../../../web/formats/input-error.ts';
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'earshot-audio-'));
 after(() => fs.rmSync(folder, { recursive: true }));
 
-const fixture = (name: string) =>
-  fileURLToPath(new URL(`../../fixtures/audio/${name}`, import.meta.url));
+const fixture = (name: string) => join(import.meta.dirname, '../../fixtures/audio', name);
 const bytesOf = (name: string) => fs.readFileSync(fixture(name));
 
 /** The extension is no help to the reader. */
@@ -196,7 +194,7 @@ test('decoders print nothing and leave the process as it was', () => {
   const damaged = save(bytesOf('s16.flac').fill(0, 1000, 1010));
   const { stdout, stderr } = spawnSync(
     process.execPath,
-    ['--import=tsx', '--input-type=module', '--eval', script, ...paths, damaged],
+    ['--input-type=module', '--eval', script, ...paths, damaged],
     { encoding: 'utf8' },
   );
   assert.deepEqual({ stdout, stderr }, { stdout: 'true\n', stderr: '' });

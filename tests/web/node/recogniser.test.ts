@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { loadRecogniser } from '../../../web/node/recogniser.ts';
-import expected from '../../fixtures/recogniser/expected.json';
+import expected from '../../fixtures/recogniser/expected.json' with { type: 'json' };
 import { speech } from '../support.ts';
 import { ANSWERS, TOY, toyFile, toyHub } from '../toy-recogniser.ts';
 import { workspace } from './workspace.ts';

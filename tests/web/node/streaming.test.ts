@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readAudio } from '../../../web/node/audio/file.ts';
 import { pascalsPerUnit } from '../../../web/runtime/levels.ts';
 import { render } from '../../../web/runtime/render.ts';
@@ -32,7 +32,7 @@ function longSilence(name: string, frames: number): string {
 
 test('however a sound is cut up, `inPieces` gives its samples in order and then silence', async () => {
   const size = fc.integer({ min: 1, max: 9 });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(fc.nat(20)),
     size,
     fc.nat(99),

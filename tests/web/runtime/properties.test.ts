@@ -2,7 +2,7 @@
 // tests take the engine further.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fromFragment, toFragment } from '../../../web/formats/link.ts';
 import type { Settings } from '../../../web/formats/settings.ts';
 import { loadCore } from '../../../web/node/assets.ts';
@@ -50,7 +50,7 @@ async function heard(turns: Settings[], stage: Stage, frames: number, volumeDb: 
 
 test('through any changes, the sound stays under the ceiling and within 6 dB above typical hearing', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       settings,
       fc.array(change, { minLength: 3, maxLength: 3 }),
       fc.noBias(
@@ -90,7 +90,7 @@ test('through any changes, the sound stays under the ceiling and within 6 dB abo
 
 test('a link restores any settings', () =>
   fc.assert(
-    fc.asyncProperty(settings, async (sent) => {
+    fc.property(settings, async (sent) => {
       const names = { presets: core.presetNames(), prescriptions: core.prescriptionNames() };
       assert.deepEqual(await fromFragment(await toFragment(sent), names), {
         settings: sent,

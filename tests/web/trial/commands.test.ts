@@ -3,8 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { test } from 'node:test';
-import Database from 'libsql';
 import { readAudio } from '../../../web/node/audio/file.ts';
 import { Store } from '../../../web/node/trial/store.ts';
 import { loadStudy } from '../../../web/node/trial/study-file.ts';
@@ -99,7 +99,7 @@ test('the first versions of the study, result and database formats are still rea
   await refuses(/another study/, 'serve', '--study', studyWith([]).path, '--data', kept);
   await succeeds('trial', 'delete', imported, sentence?.participant ?? '');
   assert.deepEqual(await exported(imported), []);
-  new Database(join(kept, 'results.sqlite')).exec('PRAGMA user_version = 2');
+  new DatabaseSync(join(kept, 'results.sqlite')).exec('PRAGMA user_version = 2');
   await refuses(/newer Earshot/, 'trial', 'export', kept);
 });
 
@@ -161,6 +161,6 @@ test("other commands load none of the server's packages", () => {
   const loaded = (...args: string[]) =>
     spawnSync(PROGRAM, args, { encoding: 'utf8', env: { ...process.env, NODE_DEBUG: 'esm' } })
       .stderr;
-  assert.doesNotMatch(loaded('process', '--help'), /node_modules\/(@?fastify|libsql)/);
-  assert.match(loaded('trial', 'check', STUDY), /node_modules\/libsql/);
+  assert.doesNotMatch(loaded('process', '--help'), /node_modules\/@?fastify|node:sqlite/);
+  assert.match(loaded('trial', 'check', STUDY), /node:sqlite/);
 });

@@ -34,12 +34,14 @@ export function draggable(onDrag: (point: DOMPoint) => void) {
 
 export class Scale {
   readonly bottom: number;
+  readonly topDb: number;
+  readonly bottomDb: number;
+  readonly height: number;
 
-  constructor(
-    readonly topDb: number,
-    readonly bottomDb: number,
-    readonly height: number,
-  ) {
+  constructor(topDb: number, bottomDb: number, height: number) {
+    this.topDb = topDb;
+    this.bottomDb = bottomDb;
+    this.height = height;
     this.bottom = height - 42;
   }
 

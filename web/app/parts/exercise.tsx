@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Mode, MODES, type Settings } from '../../formats/settings.ts';
-import captions from '../../sounds/captions.json';
+import captions from '../../sounds/captions.json' with { type: 'json' };
 import { predict } from '../analysis.ts';
 import { introduced, play } from '../session.ts';
 import { modeName, settings, showError } from '../state.ts';

@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Mode, MODES } from '../../formats/settings.ts';
 import { SCENES } from '../../runtime/scenes.ts';
-import captions from '../../sounds/captions.json';
+import captions from '../../sounds/captions.json' with { type: 'json' };
 import { outcomes, outdated } from '../analysis.ts';
 import {
   introduced,

@@ -93,8 +93,7 @@ function checkFitsMemory(frames: number, channelCount: number): void {
 }
 
 async function wholeOf(file: AudioFile): Promise<Audio> {
-  const pieces: Audio[] = [];
-  for await (const piece of piecesOf(file, checkFitsMemory)) pieces.push(piece);
+  const pieces = await Array.fromAsync(piecesOf(file, checkFitsMemory));
   return gathered({
     ...streamOf(pieces[0]!),
     frames: pieces.reduce((sum, piece) => sum + frameCount(piece), 0),

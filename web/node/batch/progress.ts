@@ -3,11 +3,14 @@ const LOG_EVERY_MS = 10_000;
 const REDRAW_EVERY_MS = 100;
 
 export class Progress {
+  private readonly total: number;
   private readonly startedMs = performance.now();
   private shownMs = this.startedMs;
   private done = 0;
 
-  constructor(private readonly total: number) {}
+  constructor(total: number) {
+    this.total = total;
+  }
 
   /** Prints a line that stays. */
   say(text: string): void {

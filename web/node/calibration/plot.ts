@@ -31,11 +31,12 @@ const PERCENTS = ticksFor([0, 100]);
 class Panel {
   readonly from: number;
   readonly to: number;
+  private readonly left: number;
+  private readonly ticks: number[];
 
-  constructor(
-    private readonly left: number,
-    private readonly ticks: number[],
-  ) {
+  constructor(left: number, ticks: number[]) {
+    this.left = left;
+    this.ticks = ticks;
     [this.from, this.to] = [ticks[0] ?? 0, ticks.at(-1) ?? 1];
   }
 

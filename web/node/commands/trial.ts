@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { Core } from '../../runtime/core.ts';
 import { TABLE_NAMES } from '../../trial/analysis/table-names.ts';
-import selfFitting from '../../trial/studies/self-fitting.json';
-import simulatedLoss from '../../trial/studies/simulated-loss.json';
-import threeMethods from '../../trial/studies/three-methods.json';
+import selfFitting from '../../trial/studies/self-fitting.json' with { type: 'json' };
+import simulatedLoss from '../../trial/studies/simulated-loss.json' with { type: 'json' };
+import threeMethods from '../../trial/studies/three-methods.json' with { type: 'json' };
 import { numberFrom } from '../options.ts';
 import type * as Actions from '../trial/actions.ts';
 

@@ -28,16 +28,18 @@ const ALIKE_DB = 3;
 const IN_ROOM: Playback = { kind: 'sentence', index: 0 };
 
 export class Predictions {
+  private readonly core: Core;
+  private readonly decks: Decks;
   private readonly predictors = new Recent<Predictor>(16);
   private readonly networks = new Recent<Network>(2);
   private readonly optimisedFittings = new Recent<Fitting>(64);
   private readonly known = new Map<string, number>();
   private readonly chosenBefore = new Map<string, { curve: number[]; fitting: Fitting }[]>();
 
-  constructor(
-    private readonly core: Core,
-    private readonly decks: Decks,
-  ) {}
+  constructor(core: Core, decks: Decks) {
+    this.core = core;
+    this.decks = decks;
+  }
 
   optimised(method: string, listener: Listener, scene: Scene): Promise<Fitting> {
     return this.optimisedFittings.get([method, listener], () =>

@@ -31,18 +31,20 @@ const RATING = { perDb: 8, noise: 6 };
 const HUGGINS_RIGHT = 0.86;
 
 export class SimulatedListener {
+  private readonly core: Core;
+  private readonly run: Run;
+  private readonly predictions: Predictions;
+  private readonly draws: Draws;
   private readonly own: Listener;
   private readonly ears: Listener;
   private readonly favourite: number[];
   private readonly odds: number;
 
-  constructor(
-    private readonly core: Core,
-    study: Study,
-    private readonly run: Run,
-    private readonly predictions: Predictions,
-    private readonly draws: Draws,
-  ) {
+  constructor(core: Core, study: Study, run: Run, predictions: Predictions, draws: Draws) {
+    this.core = core;
+    this.run = run;
+    this.predictions = predictions;
+    this.draws = draws;
     const { simulatedLoss: loss } = study;
     this.own = presetNamed(
       core,

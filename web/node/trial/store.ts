@@ -1,8 +1,8 @@
 // A study's results, in one SQLite file. Whatever `put` confirms has reached the disk.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { setImmediate as turn } from 'node:timers/promises';
-import Database from 'libsql';
 import type { Result, TrialRecord } from '../../formats/trial/result.ts';
 import type { Study } from '../../formats/trial/study.ts';
 import { InputError } from '../../formats/input-error.ts';
@@ -43,14 +43,15 @@ export interface Kept {
 }
 
 export class Store {
-  private readonly db: Database.Database;
-  private readonly statements = new Map<string, Database.Statement<unknown[]>>();
+  readonly folder: string;
+  private readonly loaded?: LoadedStudy;
+  private readonly db: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
 
   /** With a study, the folder is made if need be. It then takes no other while it has results. */
-  constructor(
-    readonly folder: string,
-    private readonly loaded?: LoadedStudy,
-  ) {
+  constructor(folder: string, loaded?: LoadedStudy) {
+    this.folder = folder;
+    this.loaded = loaded;
     const path = join(folder, DATABASE);
     if (!loaded && !existsSync(path))
       throw new InputError(`${folder} is not a study's data folder: it has no ${DATABASE}.`);
@@ -58,9 +59,9 @@ export class Store {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       // The folder may have been made for anyone to read. SQLite's logs copy this file's mode.
       if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
-      this.db = new Database(path);
+      this.db = new DatabaseSync(path, { timeout: 5000 });
       // A withdrawal must overwrite the answers, not merely unlink them.
-      this.db.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL;
+      this.db.exec(`PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON`);
       const version = () => this.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
       if (version() === 0 && loaded) this.inTransaction(() => version() || this.db.exec(TABLES));
@@ -80,14 +81,14 @@ export class Store {
   }
 
   private get<Row>(sql: string, ...values: (string | number)[]): Row | undefined {
-    return this.prepared(sql).get(values) as Row | undefined;
+    return this.prepared(sql).get(...values) as Row | undefined;
   }
 
   private run(sql: string, ...values: (string | number)[]) {
-    return this.prepared(sql).run(values);
+    return this.prepared(sql).run(...values);
   }
 
-  /** The library's own wrapper hides the cause when SQLite has rolled back, as on a full disk. */
+  /** SQLite may have rolled back by itself, as on a full disk. Doing so again would hide the cause. */
   private inTransaction<T>(work: () => T): T {
     this.db.exec('BEGIN IMMEDIATE');
     try {
@@ -95,7 +96,7 @@ export class Store {
       this.db.exec('COMMIT');
       return result;
     } finally {
-      if (this.db.inTransaction) this.db.exec('ROLLBACK');
+      if (this.db.isTransaction) this.db.exec('ROLLBACK');
     }
   }
 

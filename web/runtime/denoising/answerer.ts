@@ -18,6 +18,10 @@ function split(whole: Samples, count: number): Samples[] {
 }
 
 export class Answerer {
+  private readonly core: Core;
+  private readonly network: Network;
+  private readonly rateHz: number;
+  private readonly channels: number;
   private readonly hop: number;
   /** A one-channel waveform network runs once for each ear. */
   private readonly streams: Stream[];
@@ -28,12 +32,11 @@ export class Answerer {
   private answered = 0;
 
   /** The core's memory may grow, so it must not be the one that runs a live engine. */
-  constructor(
-    private readonly core: Core,
-    private readonly network: Network,
-    private readonly rateHz: number,
-    private readonly channels: number,
-  ) {
+  constructor(core: Core, network: Network, rateHz: number, channels: number) {
+    this.core = core;
+    this.network = network;
+    this.rateHz = rateHz;
+    this.channels = channels;
     this.hop = core.denoiserHop(rateHz);
     const { kind, channels: taken } = network.contract;
     this.streams = Array.from({ length: kind === 'mask' ? 1 : channels / taken }, () =>

@@ -13,6 +13,10 @@ export interface NetworkEvents {
 }
 
 export class LiveNetwork {
+  private readonly module: WebAssembly.Module;
+  private readonly rateHz: number;
+  private readonly events: NetworkEvents;
+  private readonly connect: (port: MessagePort, kind: NetworkKind) => void;
   private running?: {
     url: string;
     wanted: Settings['backend'];
@@ -21,11 +25,16 @@ export class LiveNetwork {
   };
 
   constructor(
-    private readonly module: WebAssembly.Module,
-    private readonly rateHz: number,
-    private readonly events: NetworkEvents,
-    private readonly connect: (port: MessagePort, kind: NetworkKind) => void,
-  ) {}
+    module: WebAssembly.Module,
+    rateHz: number,
+    events: NetworkEvents,
+    connect: (port: MessagePort, kind: NetworkKind) => void,
+  ) {
+    this.module = module;
+    this.rateHz = rateHz;
+    this.events = events;
+    this.connect = connect;
+  }
 
   follow(model: Model | undefined, wanted: Settings['backend']): void {
     if (!model) this.forgetFailure();

@@ -11,11 +11,15 @@ export type { Backend, OnnxRuntime };
 export type Stream = (input: Samples) => Promise<Samples>;
 
 export class Network {
-  private constructor(
-    private readonly ort: OnnxRuntime,
-    private readonly session: Ort.InferenceSession,
-    readonly contract: Contract,
-  ) {}
+  private readonly ort: OnnxRuntime;
+  private readonly session: Ort.InferenceSession;
+  readonly contract: Contract;
+
+  private constructor(ort: OnnxRuntime, session: Ort.InferenceSession, contract: Contract) {
+    this.ort = ort;
+    this.session = session;
+    this.contract = contract;
+  }
 
   static async load(ort: OnnxRuntime, model: Uint8Array, backend: Backend): Promise<Network> {
     const session = await openSession(ort, model, backend);

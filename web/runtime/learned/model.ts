@@ -30,11 +30,15 @@ interface Extras {
 const noRecogniser = () => Promise.reject(new InputError('The predictor needs the recogniser.'));
 
 export class LearnedModel {
-  private constructor(
-    private readonly ort: OnnxRuntime,
-    private readonly session: InferenceSession,
-    private readonly pieceSeconds: number,
-  ) {}
+  private readonly ort: OnnxRuntime;
+  private readonly session: InferenceSession;
+  private readonly pieceSeconds: number;
+
+  private constructor(ort: OnnxRuntime, session: InferenceSession, pieceSeconds: number) {
+    this.ort = ort;
+    this.session = session;
+    this.pieceSeconds = pieceSeconds;
+  }
 
   static async load(ort: OnnxRuntime, file: Uint8Array): Promise<LearnedModel> {
     const session = await openSession(ort, file, 'wasm');

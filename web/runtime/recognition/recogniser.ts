@@ -41,13 +41,15 @@ export interface Recognition extends Encoding {
 export class Recogniser {
   /** That of a blind guess, which stands for no speech. */
   readonly mostEntropy: number;
+  private readonly model: Model;
+  private readonly whisper: Whisper;
+  private readonly spell: (tokens: number[]) => string;
   private readonly biases: Record<'none' | 'first' | 'later', Float32Array>;
 
-  private constructor(
-    private readonly model: Model,
-    private readonly whisper: Whisper,
-    private readonly spell: (tokens: number[]) => string,
-  ) {
+  private constructor(model: Model, whisper: Whisper, spell: (tokens: number[]) => string) {
+    this.model = model;
+    this.whisper = whisper;
+    this.spell = spell;
     const { count, end, never, neverFirst } = model.tokens;
     const textExcept = (banned: number[]) => {
       const bias = new Float32Array(count).fill(-Infinity, end + 1);

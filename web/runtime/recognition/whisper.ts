@@ -21,13 +21,25 @@ export type Decoder = (
 export const floatsOf = (tensor?: Tensor) => tensor?.data as Samples;
 
 export class Whisper {
+  private readonly ort: OnnxRuntime;
+  private readonly model: Model;
+  private readonly weights: Blob;
+  private readonly decoder: InferenceSession;
+  readonly encode: Encoder;
+
   private constructor(
-    private readonly ort: OnnxRuntime,
-    private readonly model: Model,
-    private readonly weights: Blob,
-    private readonly decoder: InferenceSession,
-    readonly encode: Encoder,
-  ) {}
+    ort: OnnxRuntime,
+    model: Model,
+    weights: Blob,
+    decoder: InferenceSession,
+    encode: Encoder,
+  ) {
+    this.ort = ort;
+    this.model = model;
+    this.weights = weights;
+    this.decoder = decoder;
+    this.encode = encode;
+  }
 
   static async load(
     ort: OnnxRuntime,

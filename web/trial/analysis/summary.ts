@@ -54,16 +54,17 @@ class Tallies<Key> {
 }
 
 export class Summariser {
+  private readonly study: Study;
+  private readonly excluded: string[];
   private readonly outcomes = new Tallies<Cell>();
   private readonly retest = new Tallies<Cell>();
   private readonly gains = new Tallies<GainCell>();
   private readonly minutes: number[] = [];
   private readonly counts: Omit<Summary, 'outcomes' | 'retest' | 'gains' | 'withdrawn'>;
 
-  constructor(
-    private readonly study: Study,
-    private readonly excluded: string[] = [],
-  ) {
+  constructor(study: Study, excluded: string[] = []) {
+    this.study = study;
+    this.excluded = excluded;
     this.counts = {
       title: study.title,
       simulated: false,

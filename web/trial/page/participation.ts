@@ -47,6 +47,10 @@ export class Participation {
   readonly courier: Courier;
   /** A run that is over needs none. */
   headphones?: Headphones;
+  readonly setting: Setting;
+  readonly run: Run;
+  readonly participant: string;
+  private readonly journal: Journal;
 
   private readonly unstored: TrialRecord[] = [];
   private storing?: Promise<void>;
@@ -54,12 +58,11 @@ export class Participation {
   private deviceNoted = false;
   private shownAt = 0;
 
-  private constructor(
-    readonly setting: Setting,
-    readonly run: Run,
-    readonly participant: string,
-    private readonly journal: Journal,
-  ) {
+  private constructor(setting: Setting, run: Run, participant: string, journal: Journal) {
+    this.setting = setting;
+    this.run = run;
+    this.participant = participant;
+    this.journal = journal;
     this.keeper = setting.keeperFor(journal.entry.token, participant);
     const envelope = { study: setting.published.digest, participant, simulated: false };
     this.courier = new Courier(this.keeper, envelope, (now) => this.follow(now), SENDING_PACE_MS);

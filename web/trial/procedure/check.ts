@@ -56,10 +56,13 @@ function checkQuestions(questions: Question[], path: string): void {
 }
 
 class Checker {
-  constructor(
-    private readonly core: Core,
-    private readonly study: StudyFile,
-  ) {}
+  private readonly core: Core;
+  private readonly study: StudyFile;
+
+  constructor(core: Core, study: StudyFile) {
+    this.core = core;
+    this.study = study;
+  }
 
   private scene(name: string, field: string): void {
     oneOf(name, [...new Set([...Object.keys(this.study.scenes), ...Object.keys(SCENES)])], field);

@@ -10,7 +10,11 @@ export function seedOf(...parts: (string | number)[]): number {
 }
 
 export class Draws {
-  constructor(private state: number) {}
+  private state: number;
+
+  constructor(state: number) {
+    this.state = state;
+  }
 
   /** A counter through MurmurHash3's finaliser. */
   seed(): number {

@@ -1,5 +1,5 @@
 // What is recorded each time the page is opened.
-import { version } from '../../../package.json';
+import manifest from '../../../package.json' with { type: 'json' };
 import { RESULT_VERSION, type Row } from '../../formats/trial/result.ts';
 import { STUDY_VERSION } from '../../formats/trial/study.ts';
 
@@ -9,7 +9,7 @@ const MOST_CHARACTERS = 300;
 
 export function sessionRows(facts: Record<string, string | undefined>): Omit<Row, 'step'>[] {
   const all = {
-    app_version: version,
+    app_version: manifest.version,
     study_version: String(STUDY_VERSION),
     result_version: String(RESULT_VERSION),
     ...facts,

@@ -49,13 +49,13 @@ export class Visit {
 
   step: Step;
   draws = new Draws(0);
+  readonly core: Core;
+  readonly study: Study;
   private readonly aids = new Map<string, Aid>();
 
-  constructor(
-    readonly core: Core,
-    readonly study: Study,
-    first: Step,
-  ) {
+  constructor(core: Core, study: Study, first: Step) {
+    this.core = core;
+    this.study = study;
     const { simulatedLoss, maxGainDb } = study;
     this.listener = this.loss = simulatedLoss
       ? listenerOf(core, { listener: simulatedLoss })

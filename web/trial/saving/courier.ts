@@ -15,6 +15,10 @@ export interface Delivery {
 }
 
 export class Courier {
+  private readonly keeper: Keeper;
+  private readonly envelope: Envelope;
+  private readonly onChange: (delivery: Delivery) => void;
+  private readonly paceMs: number;
   private readonly records: TrialRecord[] = [];
   /** Starts at none, even after a reload: sending again checks what the keeper holds. */
   private confirmed = 0;
@@ -27,11 +31,16 @@ export class Courier {
 
   /** `paceMs` gathers a burst of adjustments into one request. */
   constructor(
-    private readonly keeper: Keeper,
-    private readonly envelope: Envelope,
-    private readonly onChange: (delivery: Delivery) => void,
-    private readonly paceMs = 0,
-  ) {}
+    keeper: Keeper,
+    envelope: Envelope,
+    onChange: (delivery: Delivery) => void,
+    paceMs = 0,
+  ) {
+    this.keeper = keeper;
+    this.envelope = envelope;
+    this.onChange = onChange;
+    this.paceMs = paceMs;
+  }
 
   /** Resolves when everything so far is confirmed, or it is stopped. */
   send(records: TrialRecord[]): Promise<void> {

@@ -17,11 +17,15 @@ interface Stores extends DBSchema {
 }
 
 export class Journal {
-  private constructor(
-    private readonly db: IDBPDatabase<Stores>,
-    private readonly key: string,
-    readonly entry: Entry,
-  ) {}
+  private readonly db: IDBPDatabase<Stores>;
+  private readonly key: string;
+  readonly entry: Entry;
+
+  private constructor(db: IDBPDatabase<Stores>, key: string, entry: Entry) {
+    this.db = db;
+    this.key = key;
+    this.entry = entry;
+  }
 
   static async open(key: string): Promise<Journal> {
     const db = await openDB<Stores>('earshot-trials', VERSION, {

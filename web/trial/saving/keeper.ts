@@ -21,11 +21,11 @@ export interface Keeper {
 
 /** The keeper was reached, and said no. */
 export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
     super(message);
+    this.status = status;
   }
 }
 

@@ -26,15 +26,17 @@ function stretchOf(loop: Samples, from: number, frames: number): Samples {
 }
 
 export class Decks {
+  private readonly core: Core;
+  readonly rateHz: number;
+  private readonly decode: Decode;
   private readonly stage: Stage;
   private readonly utterances = new Recent<Samples>(24);
   private readonly made = new Recent<Deck>(6);
 
-  constructor(
-    private readonly core: Core,
-    readonly rateHz: number,
-    private readonly decode: Decode,
-  ) {
+  constructor(core: Core, rateHz: number, decode: Decode) {
+    this.core = core;
+    this.rateHz = rateHz;
+    this.decode = decode;
     this.stage = new Stage(core, rateHz, decode);
   }
 

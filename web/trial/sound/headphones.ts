@@ -35,6 +35,7 @@ export class Headphones {
   /** How far the sound being heard has come; none while there is silence. */
   readonly positionSeconds = signal<number | undefined>(undefined);
   readonly worker: Parts['worker'];
+  private readonly parts: Parts;
 
   private readonly jobs: Latest;
   private status?: EngineStatus;
@@ -47,7 +48,8 @@ export class Headphones {
   private tally = { plays: 0, guarded: false, fallback: false };
   private underrunsBefore = 0;
 
-  private constructor(private readonly parts: Parts) {
+  private constructor(parts: Parts) {
+    this.parts = parts;
     this.worker = parts.worker;
     this.jobs = new Latest((error) => {
       this.stop();

@@ -4,7 +4,7 @@ import { allSteps, type Study } from '../../formats/trial/study.ts';
 import type { Core } from '../../runtime/core.ts';
 import { METHODS, type Model } from '../../runtime/denoising/methods.ts';
 import { findRow } from '../../runtime/tables.ts';
-import shippedSentences from '../sounds/sentences.json';
+import shippedSentences from '../sounds/sentences.json' with { type: 'json' };
 import { levelDbSplOf, ownSound, sceneOf } from './material.ts';
 
 export function scenesOf(step: Step): string[] {

@@ -4,4 +4,4 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
 if (process.env.INIT_CWD !== process.cwd() && !existsSync('dist'))
-  execSync('tsx scripts/build.ts', { stdio: ['ignore', 2, 2] });
+  execSync('node scripts/build.ts', { stdio: ['ignore', 2, 2] });

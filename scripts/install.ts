@@ -1,5 +1,4 @@
-// Installs the npm packages when the lock file has changed. Plain JavaScript, because it runs
-// before anything that could compile TypeScript is there.
+// Installs the npm packages when the lock file has changed. It can therefore import none of them.
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
