@@ -56,7 +56,7 @@ def write_model(folder: Path, seed: int) -> None:
 def sound() -> np.typing.NDArray[np.float32]:
     """The tests make it too. Its length is not a whole number of frames."""
     i = np.arange(RATE_HZ + 123.0)
-    return (0.1 * np.sin(i * i / 20000) + 0.003 * np.sin(i * i)).astype(np.float32)
+    return np.asarray(0.1 * np.sin(i * i / 20000) + 0.003 * np.sin(i * i), np.float32)
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ def scenes(
             other = material.noise(RATE, len(speech), 65)
         else:
             other = material.speech(RATE, seconds=len(speech) / RATE)
-        ahead = response(corpus, room, rng.choice([-10, -5, 0, 0, 5, 10]))
-        aside = response(corpus, room, rng.choice([-1, 1]) * 5 * rng.integers(9, 19))
+        ahead = response(corpus, room, int(rng.choice([-10, -5, 0, 0, 5, 10])))
+        aside = response(corpus, room, int(rng.choice([-1, 1]) * 5 * rng.integers(9, 19)))
         heard = placed(speech, ahead)
         target = at_level(heard, 65)
         direct = ahead[: int(np.abs(ahead).sum(axis=1).argmax()) + DIRECT_FRAMES]

@@ -111,7 +111,7 @@ def gap_rows() -> Iterator[str]:
     for levels in AUDIOGRAMS:
         heard = peers.Msbg(levels)(notched_noise(SIMULATOR_RATE))
         gap_db = (
-            bands_db_spl(heard, np.array([1900, 2600]))[0]
+            bands_db_spl(heard, np.array([1900.0, 2600.0]))[0]
             - FULL_SCALE_DB
             - 10 * np.log10(np.mean(heard**2))
         )

@@ -84,7 +84,7 @@ def adapt(x: Sound, rate: int) -> Sound:
         for i in range(5):
             y[t] /= divisors[i]
             divisors[i] = max(memory[i] * divisors[i] + (1 - memory[i]) * y[t], resting[i])
-    return (y - resting[-1]) * (100 / (1 - resting[-1]))  # type: ignore[no-any-return]
+    return (y - resting[-1]) * (100 / (1 - resting[-1]))
 
 
 def one_pole(x: Sound, centre_hz: float, decay_hz: float, rate: int) -> Sound:
