@@ -1,9 +1,8 @@
 // Linters on all the code, and type checkers on the source. With --fix, the formatters rewrite it.
-import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { announce, run } from './lib/shell.ts';
-import { compileCommands, emscriptenSysroot, pythonEnvironment, TSC } from './lib/toolchain.ts';
+import { announce, output, run } from './lib/shell.ts';
+import { emscriptenSysroot, pythonEnvironment, tidyOptions, TSC } from './lib/toolchain.ts';
 
 const fix = process.argv.includes('--fix');
 const bin = pythonEnvironment('lint', [
@@ -12,11 +11,9 @@ const bin = pythonEnvironment('lint', [
 const tool = (name: string) => join(bin, name);
 const fromNpm = (name: string) => join('node_modules/.bin', name);
 const files = (...patterns: string[]) =>
-  execFileSync('git', ['ls-files', '--cached', '--others', '--exclude-standard', ...patterns], {
-    encoding: 'utf8',
-  })
-    .trim()
-    .split('\n');
+  output(['git', 'ls-files', '--cached', '--others', '--exclude-standard', ...patterns]).split(
+    '\n',
+  );
 
 announce('Formatting');
 run([tool('clang-format'), ...(fix ? ['-i'] : ['--dry-run', '-Werror']), ...files('*.h', '*.cpp')]);
@@ -49,8 +46,7 @@ run([tool('clang-tidy'), '--quiet', ...files('wasm/*.cpp'), '--', ...forWasm, ..
 const tidy = [
   '-clang-tidy-binary',
   tool('clang-tidy'),
-  '-p',
-  compileCommands(),
+  ...tidyOptions(),
   `-j${availableParallelism()}`,
   '-quiet',
 ];

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -21,6 +21,11 @@ export function fail(message: string): never {
 export function onPath(...programs: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
   return programs.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+/** What a program prints, trimmed. */
+export function output([program = '', ...args]: string[]): string {
+  return execFileSync(program, args, { encoding: 'utf8' }).trim();
 }
 
 /** Runs a program with its output showing, and ends this script if it fails. */

@@ -1,8 +1,7 @@
 // Finds the compilers, or fetches them into the cache.
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { announce, cacheDir, fail, onPath, run } from './shell.ts';
+import { dirname, join } from 'node:path';
+import { announce, cacheDir, fail, onPath, output, run } from './shell.ts';
 
 const EMSCRIPTEN = '4.0.9';
 /** The package `typescript` has a `tsc` too, but is the older one that typescript-eslint needs. */
@@ -53,7 +52,7 @@ function findPython(): string {
 export function pythonEnvironment(name: string, installs: string[][]): string {
   const python = findPython();
   // An environment links to its interpreter, and is of no use with another.
-  const identity = execFileSync(python, ['-c', 'import sys; print(sys.base_prefix, sys.version)']);
+  const identity = output([python, '-c', 'import sys; print(sys.base_prefix, sys.version)']);
   const recipe = installs
     .flat()
     .map((word) => (word.endsWith('.txt') ? readFileSync(word, 'utf8') : word));
@@ -98,11 +97,9 @@ function withGoogleTest(): string[] {
   if (installed && onPath('c++')) return [];
   if (!conda)
     fail('The native tests need a C++23 compiler and GoogleTest, or micromamba to fetch them.');
-  const { folder, prefix } = condaEnvironment(conda, 'gtest', [
-    'c-compiler',
-    'cxx-compiler',
-    'gtest',
-  ]);
+  const compilers =
+    process.platform === 'linux' ? ['gcc=16', 'gxx=16'] : ['c-compiler', 'cxx-compiler'];
+  const { folder, prefix } = condaEnvironment(conda, 'gtest', [...compilers, 'gtest']);
   return [...prefix, 'env', `CMAKE_PREFIX_PATH=${folder}`];
 }
 
@@ -130,8 +127,7 @@ export function buildWasm(): void {
 }
 
 export function emscriptenSysroot(): string {
-  const [program = '', ...args] = [...withEmscripten(), 'em-config', 'CACHE'];
-  return join(execFileSync(program, args, { encoding: 'utf8' }).trim(), 'sysroot');
+  return join(output([...withEmscripten(), 'em-config', 'CACHE']), 'sysroot');
 }
 
 /** The tests' one native build. -O1 keeps the sanitizers' checks quick to compile. */
@@ -140,8 +136,12 @@ export function nativeBuildCommand(): string[] {
   return configured('build/native', withGoogleTest(), [], options);
 }
 
-/** Returns the folder of a compilation database, for which nothing need be compiled. */
-export function compileCommands(): string {
-  configured('build/lint', withGoogleTest(), [], ['-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON']);
-  return 'build/lint';
+/** The options that make run-clang-tidy read the code as the native compiler does. */
+export function tidyOptions(): string[] {
+  const prefix = withGoogleTest();
+  configured('build/lint', prefix, [], ['-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON']);
+  if (process.platform !== 'linux') return ['-p', 'build/lint'];
+  // By itself clang would take the standard library of the system's GCC, which may be older.
+  const libgcc = output([...prefix, process.env.CXX ?? 'c++', '-print-libgcc-file-name']);
+  return ['-p', 'build/lint', `-extra-arg=--gcc-install-dir=${dirname(libgcc)}`];
 }
