@@ -70,12 +70,12 @@ def srmr(case: Case) -> Values:
 
 def loudness(case: Case) -> Values:
     """phonometry windows a whole sound at once, so it is given the long-term spectrum instead."""
-    from phonometry.psychoacoustics import loudness_moore_glasberg as module
+    from phonometry.psychoacoustics import loudness_moore_glasberg_from_spectrum
 
     hz, density = signal.welch(case.processed, case.rate, nperseg=round(0.128 * case.rate))
     levels = 10 * np.log10(density * hz[1] + 1e-30) + FULL_SCALE_DB
     components = np.column_stack([hz, levels])[hz >= 20]
-    return {"loudness": module.loudness_moore_glasberg_from_spectrum(components).loudness}
+    return {"loudness": loudness_moore_glasberg_from_spectrum(components).loudness}
 
 
 def simple(name: str, measure: Callable[[Sound, Sound, int], float]) -> Callable[[Case], Values]:
