@@ -50,5 +50,5 @@ const tidy = [
   `-j${availableParallelism()}`,
   '-quiet',
 ];
-run([tool('python'), tool('run-clang-tidy.py'), ...tidy, '\\.(cpp|cxx)$'], { quiet: true });
+run([tool('python'), tool('run-clang-tidy.py'), ...tidy, '(\\.cpp|_cxx\\.cxx)$'], { quiet: true });
 announce('All checks passed');

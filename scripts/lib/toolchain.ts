@@ -1,6 +1,6 @@
 // Finds the compilers, or fetches them into the cache.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { announce, cacheDir, fail, onPath, output, run } from './shell.ts';
 
 const EMSCRIPTEN = '4.0.9';
@@ -138,10 +138,24 @@ export function nativeBuildCommand(): string[] {
 
 /** The options that make run-clang-tidy read the code as the native compiler does. */
 export function tidyOptions(): string[] {
-  const prefix = withGoogleTest();
-  configured('build/lint', prefix, [], ['-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON']);
-  if (process.platform !== 'linux') return ['-p', 'build/lint'];
+  const [folder, prefix] = [resolve('build/lint'), withGoogleTest()];
+  const withGcc = process.platform === 'linux';
+  configured(folder, prefix, [], [`-DCMAKE_DISABLE_PRECOMPILE_HEADERS=${!withGcc}`]);
+  if (!withGcc) return ['-p', folder];
+
+  // clang-tidy cannot precompile the standard headers, but as a module it parses them only once.
+  const moduleMap = join(folder, 'standard.modulemap');
+  const header = 'CMakeFiles/earshot_core.dir/cmake_pch.hxx';
+  writeFileSync(moduleMap, `module standard [system] { header "${header}" export * }`);
+  rmSync(join(folder, 'modules'), { recursive: true, force: true });
   // By itself clang would take the standard library of the system's GCC, which may be older.
   const libgcc = output([...prefix, process.env.CXX ?? 'c++', '-print-libgcc-file-name']);
-  return ['-p', 'build/lint', `-extra-arg=--gcc-install-dir=${dirname(libgcc)}`];
+  const flags = [
+    `--gcc-install-dir=${dirname(libgcc)}`,
+    '-fmodules',
+    '-fno-implicit-module-maps',
+    `-fmodule-map-file=${moduleMap}`,
+    `-fmodules-cache-path=${folder}/modules`,
+  ];
+  return ['-p', folder, ...flags.map((flag) => `-extra-arg=${flag}`)];
 }
