@@ -36,6 +36,7 @@ endif()
 set(standard_headers <algorithm> <array> <cmath> <complex> <functional> <map> <memory> <numeric>
   <optional> <ranges> <span> <string> <vector>)
 target_precompile_headers(earshot_core PRIVATE ${standard_headers})
+include(cmake/unity.cmake)
 include(cmake/install.cmake)
 
 if(EMSCRIPTEN)

@@ -1,4 +1,5 @@
 // All the tests. The browsers' mostly wait for sound to play, so the rest run beside them.
+import { resolve } from 'node:path';
 import { installBrowsers } from './lib/browsers.ts';
 import { announce } from './lib/shell.ts';
 import { stage } from './lib/stages.ts';
@@ -26,6 +27,8 @@ async function testNative(build: string[]): Promise<void> {
   await Promise.all([...shards, stage('The packages', nodeTests('tests/package', 1))]);
 }
 
+// The tests start Node many hundreds of times.
+process.env.NODE_COMPILE_CACHE = resolve('build/node-cache');
 installBrowsers();
 await Promise.all([
   testNative(nativeBuildCommand()),

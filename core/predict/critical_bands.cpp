@@ -6,14 +6,14 @@
 namespace earshot {
 namespace {
 
-constexpr size_t kBands = 25;
+constexpr size_t kBandCount = 25;
 /// Padded to whole vectors.
-using Bands = std::array<float, roundUp(kBands, kLanes)>;
+using Bands = std::array<float, roundUp(kBandCount, kLanes)>;
 
 /// Gaussian filters of equal area, cut off about 30 dB down. From 50 Hz, each is one width above
 /// the last.
 BandWeights klattFilters(const SpeechFrames& frames) {
-  constexpr std::array<double, kBands> kWidthsHz{
+  constexpr std::array<double, kBandCount> kWidthsHz{
       70,      70,      70,      70,      70,      70,      70,      77.3724, 86.0056,
       95.3398, 105.411, 116.256, 127.914, 140.423, 153.823, 168.154, 183.457, 199.776,
       217.153, 235.631, 255.255, 276.072, 298.126, 321.465, 346.136};
@@ -53,9 +53,9 @@ struct Slopes {
     filters.pool(power, db);
     for (size_t b = 0; b < db.size(); b += kLanes)
       store(&db[b], kDbPerOctave / 2 * log2(max(load(&db[b]), splat(kFloor))));
-    const float largest = *std::max_element(db.begin(), db.begin() + kBands);
-    for (size_t b = 0; b + 1 < kBands; ++b) slope[b] = db[b + 1] - db[b];
-    for (size_t b = 0; b + 1 < kBands; ++b) {
+    const float largest = *std::max_element(db.begin(), db.begin() + kBandCount);
+    for (size_t b = 0; b + 1 < kBandCount; ++b) slope[b] = db[b + 1] - db[b];
+    for (size_t b = 0; b + 1 < kBandCount; ++b) {
       // On a rising slope the published program stops one band short of the peak.
       size_t top = b;
       while (slope[b] > 0 && slope[top + 1] > 0) ++top;
@@ -98,7 +98,7 @@ std::optional<double> wssd(ConstSamples reference, ConstSamples processed, doubl
   return frames.mean(reference, kKeptShare, [&](size_t start) {
     const Slopes clean(x.powerAt(start), filters), heard(y.powerAt(start), filters);
     Vec total{}, weights{};
-    for (size_t b = 0; b + 1 < kBands; b += kLanes) {
+    for (size_t b = 0; b + 1 < kBandCount; b += kLanes) {
       const Vec weight = load(&clean.weight[b]) + load(&heard.weight[b]);
       const Vec gap = load(&clean.slope[b]) - load(&heard.slope[b]);
       total += weight * gap * gap;

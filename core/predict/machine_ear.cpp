@@ -21,15 +21,15 @@ Signal resampled(const Recording& sound, size_t ear, size_t rateHz) {
 }  // namespace
 
 Signal thresholdNoise(size_t frames, double rateHz) {
-  constexpr size_t kTaps = 512;
-  Signal white(frames + kTaps);
+  constexpr size_t kNoiseTaps = 512;
+  Signal white(frames + kNoiseTaps);
   std::ranges::generate(white, Random());
   // Uniform noise has a variance of a third.
   const double whiteDb = pascalsToDbSpl(std::sqrt(1.0 / 3 / (rateHz / 2)));
   const auto gainDb = [whiteDb](double hz) {
     return interpolateOctaves(kSpeechBandHz, kInternalNoiseDb, hz) - whiteDb;
   };
-  return excerpt(convolve(white, minimumPhaseFir(gainDb, rateHz, kTaps)), kTaps, frames);
+  return excerpt(convolve(white, minimumPhaseFir(gainDb, rateHz, kNoiseTaps)), kNoiseTaps, frames);
 }
 
 MachineSound machineSound(const Recording& pascals, size_t ear, size_t rateHz) {

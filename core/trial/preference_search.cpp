@@ -4,8 +4,8 @@ namespace earshot {
 namespace {
 
 /// The step that Caswell-Midwinter and Whitmer (2019) advise for fine tuning.
-constexpr double kStepDb = 3;
-constexpr size_t kSide = 1 + 2 * static_cast<size_t>(PreferenceSearch::kRangeDb / kStepDb);
+constexpr double kSpacingDb = 3;
+constexpr size_t kSide = 1 + 2 * static_cast<size_t>(PreferenceSearch::kRangeDb / kSpacingDb);
 constexpr double kPriorDb = 9;
 
 /// The listener that is assumed: the scale of the noise, the difference within which neither
@@ -22,13 +22,13 @@ double withLapses(double chance) { return (1 - kLapse) * chance + kLapse / 2; }
 double entropy(double p) { return -p * std::log(p) - (1 - p) * std::log(1 - p); }
 
 double settingAt(size_t step) {
-  return kStepDb * static_cast<double>(step % kSide) - PreferenceSearch::kRangeDb;
+  return kSpacingDb * static_cast<double>(step % kSide) - PreferenceSearch::kRangeDb;
 }
 
 size_t nearest(const Goldilocks& setting) {
   size_t index = 0;
   for (const double db : {setting.loudnessDb, setting.fullnessDb, setting.crispnessDb}) {
-    const double step = std::round((db + PreferenceSearch::kRangeDb) / kStepDb);
+    const double step = std::round((db + PreferenceSearch::kRangeDb) / kSpacingDb);
     index = kSide * index + static_cast<size_t>(std::clamp(step, 0.0, kSide - 1.0));
   }
   return index;

@@ -133,7 +133,7 @@ export function emscriptenSysroot(): string {
 /** The tests' one native build. -O1 keeps the sanitizers' checks quick to compile. */
 export function nativeBuildCommand(): string[] {
   const options = ['-DEARSHOT_SANITIZE=ON', '-DCMAKE_CXX_FLAGS=-O1', '-DCMAKE_C_FLAGS=-O1'];
-  return configured('build/native', withGoogleTest(), [], options);
+  return configured('build/native', withGoogleTest(), [], [...options, '-DCMAKE_UNITY_BUILD=ON']);
 }
 
 /** The options that make run-clang-tidy read the code as the native compiler does. */
