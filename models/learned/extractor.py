@@ -34,8 +34,6 @@ class Extractor:
         self.node = subprocess.Popen(
             [
                 "node",
-                "--import",
-                "tsx",
                 Path(__file__).with_name("extract.ts"),
                 json.dumps(options, default=str),
             ],

@@ -7,7 +7,7 @@ from pathlib import Path
 
 def ask(question: str, details: object) -> bytes:
     return subprocess.run(
-        ["node", "--import", "tsx", Path(__file__).with_name("core.ts"), question],
+        ["node", Path(__file__).with_name("core.ts"), question],
         input=json.dumps(details).encode(),
         stdout=subprocess.PIPE,
         check=True,
