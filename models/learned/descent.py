@@ -4,7 +4,7 @@ import copy
 import math
 import time
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -40,10 +40,7 @@ class Network(nn.Module):
         return nn.functional.binary_cross_entropy_with_logits(logits, lesson["shares"])
 
 
-Kind = TypeVar("Kind", bound=Network)
-
-
-def descend(
+def descend[Kind: Network](
     network: Kind, training: Examples, validation: Examples, checkpoint: Path | None = None
 ) -> Kind:
     """Keeps the epoch that does best on `validation`. It resumes from `checkpoint`'s last one."""

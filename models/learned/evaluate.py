@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--predictor", type=Path, help="instead of the shipped one")
     parser.add_argument("--split", choices=SPLITS, default="test")
     parser.add_argument("--seconds", type=int, default=20, help="the meter takes 20 at most")
-    parser.add_argument("--stagings", type=int, default=200, help="each gives four examples")
+    parser.add_argument("--stagings", type=int, default=500, help="each gives four examples")
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     args = parser.parse_args()
     corpus = Corpus(args.corpus, args.work / "audio", args.split)

@@ -1,7 +1,6 @@
 """Random scenes, listeners and hearing aids, for stage.ts to render and label."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -20,10 +19,8 @@ AUDIOGRAM_HZ = [250, 500, 1000, 2000, 3000, 4000, 6000, 8000]
 STANDARD_LISTENERS = [f"N{n}" for n in range(1, 8)] + ["S1", "S2", "S3"]
 PRESCRIPTIONS = ["nal-r", "nal-r", "nal-rp", "half-gain", "fig6", "camfit", "camfit"]
 
-Item = TypeVar("Item")
 
-
-def one_of(rng: Generator, items: Sequence[Item]) -> Item:
+def one_of[Item](rng: Generator, items: Sequence[Item]) -> Item:
     return items[int(rng.integers(len(items)))]
 
 

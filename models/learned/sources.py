@@ -4,12 +4,14 @@ import argparse
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import cast, get_args
 
 import numpy as np
+from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from ..training.corpus import Corpus, Split
@@ -40,6 +42,31 @@ def corpus_of(folder: Path, work: Path, split: Split) -> Corpus:
     return Corpus(folder, work / "audio", split)
 
 
+@cache
+def extractor_of(recogniser: Path | None, allow_download: bool) -> Extractor:
+    return Extractor(recogniser=recogniser, allowDownload=allow_download)
+
+
+def extracted(
+    args: argparse.Namespace,
+    name: str,
+    count: int,
+    features: list[str],
+    request: Callable[[int], Json],
+) -> list[list[Json]]:
+    """The answers to `count` requests, from a process for each thread."""
+    folder = scenes_folder(args)
+
+    def answers(index: int) -> list[Json]:
+        extractor = extractor_of(args.recogniser, args.allow_download)
+        return extractor.cached(folder / f"{name}-{index}.pt", features, partial(request, index))
+
+    # The first goes alone, because it decodes the corpus and may download the recogniser.
+    first = answers(0)
+    rest = Parallel(args.threads, return_as="generator")(map(delayed(answers), range(1, count)))
+    return [first, *tqdm(rest, name, count, initial=1, disable=None)]
+
+
 def scenes_folder(args: argparse.Namespace) -> Path:
     return Path(args.work / f"scenes-{digest((args.corpus / 'index.tsv').read_text('utf-8'))}")
 
@@ -54,9 +81,8 @@ def model_labelled_tests(test: Examples) -> dict[str, Examples]:
     return {title: some for title, some in tests.items() if some}
 
 
-def from_corpus(args: argparse.Namespace, extractor: Extractor, features: list[str]) -> Data:
+def from_corpus(args: argparse.Namespace, features: list[str]) -> Data:
     """The corpus's splits keep talkers and noises apart, and each staging has new audiograms."""
-    folder = scenes_folder(args)
 
     def request(split: Split, index: int) -> Json:
         rng = np.random.default_rng([0, SPLITS.index(split), index])
@@ -64,12 +90,11 @@ def from_corpus(args: argparse.Namespace, extractor: Extractor, features: list[s
         return {"staging": scenes.staging(rng, corpus, 3 if split == "train" else 2)}
 
     def examples(split: Split, count: int) -> Examples:
+        stagings = extracted(args, split, count, features, partial(request, split))
         return [
             cast(Example, found | {"listener": str(index), "system": "", "seconds": scenes.SECONDS})
-            for index in tqdm(range(count), split, disable=None)
-            for found in extractor.cached(
-                folder / f"{split}-{index}.pt", features, partial(request, split, index)
-            )
+            for index, answers in enumerate(stagings)
+            for found in answers
         ]
 
     training, validation, test = (
@@ -80,22 +105,16 @@ def from_corpus(args: argparse.Namespace, extractor: Extractor, features: list[s
     return Data(description, training, validation, model_labelled_tests(test))
 
 
-def remixer(args: argparse.Namespace, extractor: Extractor, training: Examples) -> Remixer:
-    folder = scenes_folder(args)
-
+def remixer(args: argparse.Namespace, training: Examples) -> Remixer:
     def request(kind: str, index: int) -> Json:
         rng = np.random.default_rng([1, kind == "noises", index])
         corpus = corpus_of(args.corpus, args.work, "train")
         return {"parts": scenes.parts(rng, corpus, 40, speech=kind == "talkers")}
 
     def parts(kind: str, features: list[str]) -> list[Features]:
-        return [
-            found["features"]
-            for index in tqdm(range(math.ceil(args.stagings / 10)), kind, disable=None)
-            for found in extractor.cached(
-                folder / f"{kind}-{index}.pt", features, partial(request, kind, index)
-            )
-        ]
+        count = math.ceil(args.stagings / 10)
+        lots = extracted(args, kind, count, features, partial(request, kind))
+        return [found["features"] for answers in lots for found in answers]
 
     return Remixer(
         parts("talkers", ["levels", "clean_levels"]), parts("noises", ["levels"]), training
@@ -128,9 +147,8 @@ def split_by_listener_and_system(examples: Examples, seed: int) -> tuple[Example
     )
 
 
-def from_listening_test(
-    args: argparse.Namespace, extractor: Extractor, features: list[str]
-) -> Data:
+def from_listening_test(args: argparse.Namespace, features: list[str]) -> Data:
+    extractor = extractor_of(args.recogniser, args.allow_download)
     paths = {name: getattr(args, name) for name in ("sounds", "reference", "listeners", "traits")}
     responses = extractor.ask(
         {

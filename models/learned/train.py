@@ -9,7 +9,6 @@ from .card import card
 from .configurations import CONFIGURATIONS, Configuration
 from .descent import Network
 from .export import export
-from .extractor import Extractor
 from .sources import digest, from_corpus, from_listening_test, remixer
 
 # The recogniser takes no more at once.
@@ -32,7 +31,7 @@ def arguments() -> argparse.Namespace:
     add("--recogniser", type=Path, help="its folder")
     add("--allow-download", action="store_true", help="of the recogniser, from huggingface.co")
     add("--seed", type=int, default=0)
-    add("--threads", type=int, default=1)
+    add("--threads", type=int, default=1, help="with --corpus, they make the scenes too")
     add("--work", type=Path, default=Path("build/training"), help="keeps the features")
     add("--out", type=Path, required=True, help="the ONNX file; its card gets the ending .md")
     args = parser.parse_args()
@@ -56,10 +55,9 @@ def main() -> None:
     args = arguments()
     configuration = Configuration(args.configuration)
     begin(args)
-    extractor = Extractor(recogniser=args.recogniser, allowDownload=args.allow_download)
     source = from_corpus if args.corpus else from_listening_test
-    data = source(args, extractor, configuration.features)
-    learn = configuration.learner(lambda: remixer(args, extractor, data.training), run_folder(args))
+    data = source(args, configuration.features)
+    learn = configuration.learner(lambda: remixer(args, data.training), run_folder(args))
     model = learn(data.training, data.validation)
 
     longest = max(example["seconds"] for example in data.training)

@@ -3,6 +3,7 @@
 import csv
 import zlib
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from math import gcd
 from pathlib import Path
 from typing import Literal
@@ -80,11 +81,15 @@ class Corpus:
         talkers: dict[str, list[Samples]] = defaultdict(list)
         classes: dict[str, list[Samples]] = defaultdict(list)
         with (folder / "index.tsv").open(encoding="utf-8") as index:
-            for row in csv.DictReader(index, delimiter="\t"):
-                if row["kind"] not in ("speech", "noise") or split_of(row) != split:
-                    continue
-                kind = talkers if row["kind"] == "speech" else classes
-                kind[row["talker_or_class"]].append(load(folder / row["path"], cache))
+            rows = [
+                row
+                for row in csv.DictReader(index, delimiter="\t")
+                if row["kind"] in ("speech", "noise") and split_of(row) == split
+            ]
+        with ThreadPoolExecutor() as pool:
+            sounds = pool.map(lambda row: load(folder / row["path"], cache), rows)
+        for row, sound in zip(rows, sounds, strict=True):
+            (talkers if row["kind"] == "speech" else classes)[row["talker_or_class"]].append(sound)
         # A lone file stays on the disk.
         self.talkers = [x[0] if len(x) == 1 else np.concatenate(x) for x in talkers.values()]
         self.noises = list(classes.values())

@@ -196,4 +196,4 @@ if __name__ == "__main__":
     for step_name in chosen_options.only:
         with tempfile.TemporaryDirectory() as scratch:
             drawn = Material(chosen_options.corpus, chosen_options.seed)
-            STEPS[step_name](chosen_options, drawn, chosen_options.keep or Path(scratch))
+            STEPS[step_name](chosen_options, drawn, Path(chosen_options.keep or scratch).resolve())
