@@ -33,6 +33,8 @@ FINE, COARSE = 112, 160
 REMIXES = 100
 # About what a band of speech has at a usual level.
 SPEECH_DB_SPL = 45
+# Each view moves the spectrum by so many bands, and the sound by as many frames.
+VIEWS = (-1, 0, 1)
 
 
 class Separator(nn.Module):
@@ -88,6 +90,16 @@ class EnvelopeNetwork(Network):
         self.judge = Judge(2 * AGREEMENTS + 2 * FINE + 49)
 
     def forward(self, features: Features) -> dict[str, Tensor]:
+        """The mean over views whose label is nearly the same, but whose errors are not."""
+        levels, thresholds = [], []
+        for shift in VIEWS:
+            bands = (torch.arange(BANDS) + shift).clamp(0, BANDS - 1)
+            levels.append(features["levels"].roll(shift, 2)[..., bands])
+            thresholds.append(features["thresholds"][..., bands])
+        found = self.judged({"levels": torch.cat(levels), "thresholds": torch.cat(thresholds)})
+        return {name: found[name].reshape(len(VIEWS), -1).mean(0) for name in ("words", "speech")}
+
+    def judged(self, features: Features) -> dict[str, Tensor]:
         levels_db = in_fours(features["levels"]).flatten(0, 1).clamp(-40, 160)
         levels_db = torch.maximum(levels_db, levels_db.amax((1, 2), keepdim=True) - 80)
         thresholds = features["thresholds"].flatten(0, 1)
@@ -135,7 +147,7 @@ class EnvelopeNetwork(Network):
 
     def loss(self, lesson: Features) -> Tensor:
         """The clean envelopes teach far more than a few numbers an example can."""
-        found, audible = self(lesson), lesson["audible"]
+        found, audible = self.judged(lesson), lesson["audible"]
         errors = about_weighted_mean(found["clean"] - lesson["clean"], audible)
         entropy = functional.binary_cross_entropy_with_logits
         return (

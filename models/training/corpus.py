@@ -1,6 +1,7 @@
 """Speech and noise from a corpus folder (see models/README.md), varied on the fly."""
 
 import csv
+import os
 import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -51,7 +52,10 @@ def load(path: Path, cache: Path) -> Samples:
     if not cached.exists():
         samples, rate = soundfile.read(path, dtype="float32")
         common = gcd(rate, RATE_HZ)
-        np.save(cached, resample_poly(samples, RATE_HZ // common, rate // common))
+        # A run may be stopped, or another may be reading.
+        unfinished = cached.with_suffix(f".{os.getpid()}.npy")
+        np.save(unfinished, resample_poly(samples, RATE_HZ // common, rate // common))
+        unfinished.replace(cached)
     return np.asarray(np.load(cached, mmap_mode="r"))
 
 
