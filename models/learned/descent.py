@@ -23,8 +23,6 @@ class Network(nn.Module):
     epochs = 12
     batch = 48
     rate = 3e-3
-    # Processes that prepare lessons meanwhile.
-    workers = 0
 
     def __init__(self, names: list[str]) -> None:
         super().__init__()
@@ -59,7 +57,6 @@ def descend[Kind: Network](
         shuffle=True,
         drop_last=len(training) > 10 * network.batch,
         collate_fn=network.lesson,
-        num_workers=network.workers,
     )
     reported = time.monotonic()
     for epoch in range(first, epochs):

@@ -73,7 +73,6 @@ def in_fours(levels_db: Tensor) -> Tensor:
 class EnvelopeNetwork(Network):
     epochs = 10
     batch = 40
-    workers = 1
     # As much as the meter takes. On the validation split one such piece does better than several
     # short ones, whether it is all speech, mostly pause or noise alone.
     piece_seconds = 20
