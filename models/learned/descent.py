@@ -3,6 +3,7 @@
 import copy
 import math
 import time
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -73,7 +74,8 @@ def descend[Kind: Network](
             best, kept = error, copy.deepcopy(network.state_dict())
         if checkpoint:
             states = [part.state_dict() for part in [network, *parts]]
-            save_whole((epoch + 1, best, kept, states, torch.get_rng_state()), checkpoint)
+            progress = (epoch + 1, best, kept, states, torch.get_rng_state())
+            save_whole(checkpoint, partial(torch.save, progress))
         if time.monotonic() > reported + 10:
             reported = time.monotonic()
             print(f"epoch {epoch + 1}/{epochs}  validation RMSE {error:.2f}", flush=True)

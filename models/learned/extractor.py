@@ -61,5 +61,5 @@ class Extractor:
                 halves = {name: x.half() for name, x in new["features"].items()}
                 new["features"] = old["features"] | halves
             kept = found
-            save_whole(kept, path)
+            save_whole(path, lambda file: torch.save(kept, file))
         return [x | {"features": {name: x["features"][name] for name in features}} for x in kept]

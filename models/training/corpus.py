@@ -1,7 +1,6 @@
 """Speech and noise from a corpus folder (see models/README.md), varied on the fly."""
 
 import csv
-import os
 import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ from scipy import fft
 from scipy.signal import resample_poly
 
 from . import synthetic
+from .saving import save_whole
 from .sound import RATE_HZ, Samples, colour, unit_rms
 
 # The page's noises come from Blanket, and one of its voices was built from LJ Speech.
@@ -52,10 +52,8 @@ def load(path: Path, cache: Path) -> Samples:
     if not cached.exists():
         samples, rate = soundfile.read(path, dtype="float32")
         common = gcd(rate, RATE_HZ)
-        # A run may be stopped, or another may be reading.
-        unfinished = cached.with_suffix(f".{os.getpid()}.npy")
-        np.save(unfinished, resample_poly(samples, RATE_HZ // common, rate // common))
-        unfinished.replace(cached)
+        resampled = resample_poly(samples, RATE_HZ // common, rate // common)
+        save_whole(cached, lambda file: np.save(file, resampled))
     return np.asarray(np.load(cached, mmap_mode="r"))
 
 
@@ -80,7 +78,6 @@ class Corpus:
     """Draws from one split. Only training has made-up noises."""
 
     def __init__(self, folder: Path, cache: Path, split: Split) -> None:
-        cache.mkdir(parents=True, exist_ok=True)
         self.split = split
         talkers: dict[str, list[Samples]] = defaultdict(list)
         classes: dict[str, list[Samples]] = defaultdict(list)

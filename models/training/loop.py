@@ -4,6 +4,7 @@ import argparse
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,7 @@ def train(
             network.cpu()
             save(args.out)
             network.to(DEVICE)
-        save_whole((step, best, [part.state_dict() for part in parts]), checkpoint)
+        states = [part.state_dict() for part in parts]
+        save_whole(checkpoint, partial(torch.save, (step, best, states)))
         minutes = (time.monotonic() - started) / 60
         print(f"step {step}/{args.steps}  validation {score:.3f}  {minutes:.1f} min", flush=True)

@@ -1,12 +1,12 @@
-"""Checkpoints and caches, which a stopped run must not leave half written."""
+"""Checkpoints and caches, which no run may find half written."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
-import torch
 
-
-def save_whole(value: object, path: Path) -> None:
+def save_whole(path: Path, write: Callable[[Path], None]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".new")
-    torch.save(value, unfinished)
+    unfinished = path.with_stem(f"{path.stem}.{os.getpid()}")
+    write(unfinished)
     unfinished.replace(path)
